@@ -1,0 +1,1 @@
+"""Files, the corpus index, and everything that is counted in it."""

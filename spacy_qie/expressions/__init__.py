@@ -1,0 +1,1 @@
+"""The lexicon of expressions, and finding expressions in a text or a corpus."""

@@ -1,0 +1,1 @@
+"""Variation, compoundness, compositeness and opacity."""
