@@ -1,17 +1,29 @@
 """The `qie` command. Commands import what they need when they run, so that help is instant."""
 
 import importlib
+import io
+import os
 import pkgutil
+import signal
 import sys
 
 from ..errors import QieError
 from .app import app
 
 
-def main() -> None:
+def main(arguments: list[str] | None = None) -> None:
     for module in pkgutil.iter_modules(__path__):
         importlib.import_module(f"{__name__}.{module.name}")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
+    # Unwind when told to stop, so that unfinished outputs are removed.
+    previous = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
-        app(prog_name="qie")
+        app(arguments, prog_name="qie")
     except QieError as error:
         sys.exit(f"qie: {error}")
+    except OSError as error:
+        place = f"{os.fsdecode(error.filename)}: " if error.filename else ""
+        sys.exit(f"qie: {place}{error.strerror or error}")
+    finally:
+        signal.signal(signal.SIGTERM, previous)

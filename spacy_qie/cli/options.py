@@ -1,0 +1,75 @@
+"""Options and helpers that several commands share."""
+
+import contextlib
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from ..errors import MissingError, QieError, StorageError
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+
+    from ..corpus.opener import Progress
+
+DEFAULT_MODEL = "zh_qie"
+
+Inputs = Annotated[
+    list[str],
+    typer.Argument(metavar="FILE...", help="Files or folders; - is standard input."),
+]
+Output = Annotated[
+    Path | None,
+    typer.Option("--output", "-o", help="Write to this file instead of standard output."),
+]
+Encoding = Annotated[
+    str | None,
+    typer.Option("--encoding", help="The input's encoding, such as gb18030. Detected if left out."),
+]
+Field = Annotated[
+    str,
+    typer.Option("--field", "--column", help="The JSONL field or CSV column that holds the text."),
+]
+Model = Annotated[
+    str,
+    typer.Option("--model", "-m", help="The name of an installed pipeline, or its folder."),
+]
+
+
+def load_pipeline(model: str = DEFAULT_MODEL, **settings: Any) -> "Language":
+    """`spacy.load`, with one line that says what to do if it fails."""
+    import spacy
+
+    if not spacy.util.is_package(model) and not (Path(model) / "config.cfg").is_file():
+        if model == DEFAULT_MODEL:
+            raise MissingError(
+                "The pipeline zh_qie is not installed: run `pip install ./packages/zh_qie` "
+                "in a checkout of spacy-qie, or name another pipeline with --model."
+            )
+        raise MissingError(
+            f"{model} is neither an installed pipeline nor a folder with a config.cfg: "
+            "check --model."
+        )
+    try:
+        return spacy.load(model, **settings)
+    except QieError:
+        raise
+    except (OSError, ValueError, AttributeError) as error:
+        reason = " ".join(str(error).split())[:200]
+        raise StorageError(
+            f"The pipeline {model} does not load ({reason}): install or train it again."
+        ) from None
+
+
+@contextlib.contextmanager
+def reading_progress(files: Sequence[str], *, show: bool = True) -> Iterator["Progress"]:
+    """The readers' `progress` callback, drawn as a bar if standard error is a terminal."""
+    from tqdm import tqdm
+
+    sizes = [Path(file).stat().st_size if Path(file).is_file() else None for file in files]
+    total = None if None in sizes else sum(filter(None, sizes))
+    disable = None if show else True
+    with tqdm(total=total, unit="B", unit_scale=True, disable=disable, leave=False) as bar:
+        yield bar.update

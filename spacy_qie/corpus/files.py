@@ -1,0 +1,177 @@
+"""Lines, records and documents from users' files. Every reader and writer comes through here."""
+
+import json
+import os
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+from ..errors import InputError, MissingError
+from .opener import STANDARD_STREAM, Progress, StrPath, content_suffix, line_error, read_blocks
+from .outputs import output_file, output_folder
+from .tables import Row, table_records, word_rows
+
+__all__ = [
+    "Kind",
+    "Record",
+    "find_files",
+    "line_error",
+    "output_file",
+    "output_folder",
+    "read_documents",
+    "read_jsonl",
+    "read_lines",
+    "read_records",
+    "read_rows",
+    "write_jsonl",
+]
+
+Kind = Literal["text", "jsonl", "csv"]
+KINDS: dict[str, Kind] = {
+    ".jsonl": "jsonl",
+    ".ndjson": "jsonl",
+    ".json": "jsonl",
+    ".csv": "csv",
+    ".tsv": "csv",
+}
+FOLDER_SUFFIXES = (".txt", ".md", ".jsonl")
+_EMPTY_LINES = re.compile(r"\n\s*\n")
+_ESCAPED_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
+
+
+class Record(NamedTuple):
+    """A text, where it stands, and the other fields of its JSONL record or CSV row."""
+
+    text: str
+    path: str
+    line: int
+    fields: dict[str, Any]
+
+
+def find_files(paths: StrPath | Iterable[StrPath]) -> list[str]:
+    """The named files, and the texts under the named folders in sorted order."""
+    files = []
+    for path in [paths] if isinstance(paths, str | os.PathLike) else paths:
+        name = os.fspath(path)
+        if name != STANDARD_STREAM and not Path(name).exists():
+            raise MissingError(f"There is no file or folder {name}: check the path.")
+        found = _walk(name) if name != STANDARD_STREAM and Path(name).is_dir() else [name]
+        if not found:
+            raise InputError(f"{name} holds no .txt, .md or .jsonl file: name files that do.")
+        files += found
+    return files
+
+
+def _walk(folder: str) -> list[str]:
+    files = []
+    for entry in sorted(Path(folder).iterdir()):
+        if entry.name.startswith("."):
+            continue
+        if entry.is_dir():
+            is_loop = Path(folder).resolve().is_relative_to(entry.resolve())
+            files += [] if is_loop else _walk(str(entry))
+        elif content_suffix(entry) in FOLDER_SUFFIXES:
+            files.append(str(entry))
+    return files
+
+
+def read_lines(
+    path: StrPath, encoding: str | None = None, progress: Progress | None = None
+) -> Iterator[str]:
+    """Every line, empty ones too, without its line end."""
+    for block in read_blocks(path, encoding, progress):
+        yield from block[:-1].split("\n")
+
+
+def read_jsonl(
+    path: StrPath, encoding: str | None = None, progress: Progress | None = None
+) -> Iterator[tuple[int, dict[str, Any]]]:
+    """Each JSON object with its line number."""
+    for number, line in enumerate(read_lines(path, encoding, progress), 1):
+        if not (line := line.strip().lstrip("\ufeff")):  # joined files keep their BOMs
+            continue
+        try:
+            record = json.loads(line)
+            if _ESCAPED_SURROGATE.search(line):
+                json.dumps(record, ensure_ascii=False).encode()
+        except UnicodeEncodeError:
+            raise line_error(path, number, "a \\u escape is half of a character.") from None
+        except (ValueError, RecursionError) as error:
+            problem = f"this is not JSON ({getattr(error, 'msg', 'too large or too deep')})"
+            raise line_error(path, number, f"{problem}. Write one object a line.") from None
+        if not isinstance(record, dict):
+            raise line_error(path, number, "this is not a JSON object. Write one object a line.")
+        yield number, record
+
+
+def write_jsonl(
+    path: StrPath | None, records: Iterable[Any], *, inputs: Iterable[StrPath] = ()
+) -> None:
+    with output_file(path, inputs=inputs) as stream:
+        stream.writelines(json.dumps(record, ensure_ascii=False) + "\n" for record in records)
+
+
+def read_rows(path: StrPath, encoding: str | None = None) -> list[Row]:
+    """The line number and cells of each row of a word list: plain, CSV, TSV or jieba's."""
+    return word_rows(list(read_lines(path, encoding)), path)
+
+
+def read_records(
+    paths: StrPath | Iterable[StrPath],
+    encoding: str | None = None,
+    field: str = "text",
+    *,
+    kind: Kind | None = None,
+    progress: Progress | None = None,
+) -> Iterator[Record]:
+    """Each line of plain text, JSONL record or table row. `kind` overrides the suffixes."""
+    for path in find_files(paths):
+        file_kind = kind or KINDS.get(content_suffix(path), "text")
+        if file_kind == "text":
+            for number, line in enumerate(read_lines(path, encoding, progress), 1):
+                yield Record(line, path, number, {})
+            continue
+        records: Iterable[tuple[int, dict[str, Any]]] = (
+            read_jsonl(path, encoding, progress)
+            if file_kind == "jsonl"
+            else table_records(read_lines(path, encoding, progress), path, field)
+        )
+        for number, fields in records:
+            if not isinstance(text := fields.get(field), str):
+                known = ", ".join(fields) or "none"
+                problem = f"{field!r} holds no text. Name a field with --field (here: {known})."
+                raise line_error(path, number, problem)
+            del fields[field]
+            yield Record(text, path, number, fields)
+
+
+def read_documents(
+    paths: StrPath | Iterable[StrPath],
+    encoding: str | None = None,
+    field: str = "text",
+    *,
+    kind: Kind | None = None,
+    progress: Progress | None = None,
+) -> Iterator[str]:
+    """Each document: a record, a table row, or the plain text up to an empty line."""
+    for path in find_files(paths):
+        if (kind or KINDS.get(content_suffix(path), "text")) == "text":
+            texts = _paragraph_groups(read_blocks(path, encoding, progress))
+        else:
+            records = read_records(path, encoding, field, kind=kind, progress=progress)
+            texts = (record.text for record in records)
+        yield from (text for text in texts if text and not text.isspace())
+
+
+def _paragraph_groups(blocks: Iterable[str]) -> Iterator[str]:
+    unfinished: list[str] = []
+    for block in blocks:
+        # The line feed that ended the last block lets an empty first line match.
+        first, *others = _EMPTY_LINES.split("\n" + block)
+        unfinished.append(first.removesuffix("\n"))
+        if others:
+            yield "".join(unfinished).removeprefix("\n")
+            yield from others[:-1]
+            unfinished = [others[-1].removesuffix("\n")]
+    yield "".join(unfinished).removeprefix("\n")
