@@ -15,6 +15,7 @@ from .tables import Row, table_records, word_rows
 __all__ = [
     "Kind",
     "Record",
+    "file_kind",
     "find_files",
     "line_error",
     "output_file",
@@ -47,6 +48,10 @@ class Record(NamedTuple):
     path: str
     line: int
     fields: dict[str, Any]
+
+
+def file_kind(path: StrPath) -> Kind:
+    return KINDS.get(content_suffix(path), "text")
 
 
 def find_files(paths: StrPath | Iterable[StrPath]) -> list[str]:
@@ -127,14 +132,14 @@ def read_records(
 ) -> Iterator[Record]:
     """Each line of plain text, JSONL record or table row. `kind` overrides the suffixes."""
     for path in find_files(paths):
-        file_kind = kind or KINDS.get(content_suffix(path), "text")
-        if file_kind == "text":
+        layout = kind or file_kind(path)
+        if layout == "text":
             for number, line in enumerate(read_lines(path, encoding, progress), 1):
                 yield Record(line, path, number, {})
             continue
         records: Iterable[tuple[int, dict[str, Any]]] = (
             read_jsonl(path, encoding, progress)
-            if file_kind == "jsonl"
+            if layout == "jsonl"
             else table_records(read_lines(path, encoding, progress), path, field)
         )
         for number, fields in records:
@@ -156,7 +161,7 @@ def read_documents(
 ) -> Iterator[str]:
     """Each document: a record, a table row, or the plain text up to an empty line."""
     for path in find_files(paths):
-        if (kind or KINDS.get(content_suffix(path), "text")) == "text":
+        if (kind or file_kind(path)) == "text":
             texts = _paragraph_groups(read_blocks(path, encoding, progress))
         else:
             records = read_records(path, encoding, field, kind=kind, progress=progress)
