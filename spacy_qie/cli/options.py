@@ -2,19 +2,33 @@
 
 import contextlib
 from collections.abc import Iterator, Sequence
+from enum import Enum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from ..errors import MissingError, QieError, StorageError
+from ..errors import InputError, MissingError, QieError, StorageError
 
 if TYPE_CHECKING:
     from spacy.language import Language
 
+    from ..corpus.files import Kind
     from ..corpus.opener import Progress
 
 DEFAULT_MODEL = "zh_qie"
+
+
+class InputKind(str, Enum):
+    text = "text"
+    jsonl = "jsonl"
+    csv = "csv"
+    tsv = "tsv"
+
+    @property
+    def kind(self) -> "Kind":
+        return "csv" if self.value == "tsv" else self.value
+
 
 Inputs = Annotated[
     list[str],
@@ -36,10 +50,51 @@ Model = Annotated[
     str,
     typer.Option("--model", "-m", help="The name of an installed pipeline, or its folder."),
 ]
+InputFormat = Annotated[
+    InputKind | None,
+    typer.Option("--input-format", help="For standard input, or where the suffix misleads."),
+]
+Processes = Annotated[
+    int,
+    typer.Option("--processes", "--n-process", "-n", min=1, max=256, help="How many to work on."),
+]
+Mode = Annotated[str | None, typer.Option("--mode", help="trained, lattice or greedy.")]
+Words = Annotated[
+    str | None,
+    typer.Option("--words", metavar="FILE", help="A list of your own words, each to be one token."),
+]
 
 
-def load_pipeline(model: str = DEFAULT_MODEL, **settings: Any) -> "Language":
-    """`spacy.load`, with one line that says what to do if it fails."""
+def load_tokenizer(
+    model: str = DEFAULT_MODEL, *, mode: str | None = None, words: str | None = None
+) -> "Language":
+    """The pipeline with our tokenizer and without our components."""
+    config = {"nlp": {"tokenizer": {"mode": mode}}} if mode else {}
+    components = ["qie_detector", "qie_idiomaticity", "qie_sentencizer"]
+    nlp = load_pipeline(model, words=words, config=config, exclude=components)
+    _our_tokenizer(nlp, model)
+    return nlp
+
+
+def load_pipeline(
+    model: str = DEFAULT_MODEL, *, words: str | None = None, **settings: Any
+) -> "Language":
+    """`spacy.load`, with one line that says what to do if it fails. `words` is a word list."""
+    nlp = _load(model, settings)
+    if words:
+        from ..corpus.files import read_rows
+
+        _our_tokenizer(nlp, model).add_words([cells[0] for _, cells in read_rows(words)])
+    return nlp
+
+
+def _our_tokenizer(nlp: "Language", model: str) -> Any:
+    if not hasattr(nlp.tokenizer, "cut"):
+        raise InputError(f"{model} does not have spacy-qie's tokenizer: check --model.")
+    return nlp.tokenizer
+
+
+def _load(model: str, settings: dict[str, Any]) -> "Language":
     import spacy
 
     if not spacy.util.is_package(model) and not (Path(model) / "config.cfg").is_file():

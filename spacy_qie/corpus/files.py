@@ -17,6 +17,7 @@ __all__ = [
     "Record",
     "file_kind",
     "find_files",
+    "json_line",
     "line_error",
     "output_file",
     "output_folder",
@@ -38,11 +39,12 @@ KINDS: dict[str, Kind] = {
 }
 FOLDER_SUFFIXES = (".txt", ".md", ".jsonl")
 _EMPTY_LINES = re.compile(r"\n\s*\n")
+_encode_json = json.JSONEncoder(ensure_ascii=False).encode
 _ESCAPED_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 
 
 class Record(NamedTuple):
-    """A text, where it stands, and the other fields of its JSONL record or CSV row."""
+    """A text, where it stands, and all the fields of its JSONL record or CSV row."""
 
     text: str
     path: str
@@ -99,7 +101,7 @@ def read_jsonl(
         try:
             record = json.loads(line)
             if _ESCAPED_SURROGATE.search(line):
-                json.dumps(record, ensure_ascii=False).encode()
+                json_line(record).encode()
         except UnicodeEncodeError:
             raise line_error(path, number, "a \\u escape is half of a character.") from None
         except (ValueError, RecursionError) as error:
@@ -110,11 +112,20 @@ def read_jsonl(
         yield number, record
 
 
+def json_line(record: Any) -> str:
+    line = _encode_json(record)
+    # JSON allows these three raw, but `str.splitlines` and some editors break lines at them.
+    for character in "\x85\u2028\u2029":
+        if character in line:
+            line = line.replace(character, f"\\u{ord(character):04x}")
+    return line + "\n"
+
+
 def write_jsonl(
     path: StrPath | None, records: Iterable[Any], *, inputs: Iterable[StrPath] = ()
 ) -> None:
     with output_file(path, inputs=inputs) as stream:
-        stream.writelines(json.dumps(record, ensure_ascii=False) + "\n" for record in records)
+        stream.writelines(map(json_line, records))
 
 
 def read_rows(path: StrPath, encoding: str | None = None) -> list[Row]:
@@ -147,7 +158,6 @@ def read_records(
                 known = ", ".join(fields) or "none"
                 problem = f"{field!r} holds no text. Name a field with --field (here: {known})."
                 raise line_error(path, number, problem)
-            del fields[field]
             yield Record(text, path, number, fields)
 
 

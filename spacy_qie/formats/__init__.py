@@ -1,1 +1,1 @@
-"""Formats that other programs and people read."""
+"""What the pipeline finds, for people and other tools; and people's corrections, coming back."""

@@ -1,0 +1,142 @@
+"""Find the words and expressions of texts."""
+
+from enum import Enum
+from functools import partial
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from .app import app
+from .options import (
+    DEFAULT_MODEL,
+    Encoding,
+    Field,
+    InputFormat,
+    Inputs,
+    Model,
+    Output,
+    Processes,
+    Words,
+    load_pipeline,
+)
+from .reading import open_source
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from pathlib import Path
+
+    from spacy.language import Language
+
+    from .reading import Source
+
+
+class Format(str, Enum):
+    table = "table"
+    jsonl = "jsonl"
+    csv = "csv"
+    html = "html"
+    prodigy = "prodigy"
+    docbin = "docbin"
+
+
+_BY_SUFFIX = {
+    ".jsonl": Format.jsonl,
+    ".ndjson": Format.jsonl,
+    ".json": Format.jsonl,
+    ".csv": Format.csv,
+    ".html": Format.html,
+    ".htm": Format.html,
+    ".spacy": Format.docbin,
+}
+
+
+@app.command()
+def annotate(
+    files: Inputs,
+    output: Output = None,
+    layout: Annotated[
+        Format | None,
+        typer.Option("--format", "-f", help="As the output's suffix says, or else a table."),
+    ] = None,
+    model: Model = DEFAULT_MODEL,
+    words: Words = None,
+    expressions: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Your expressions: rows of text and label.")
+    ] = None,
+    encoding: Encoding = None,
+    field: Field = "text",
+    input_format: InputFormat = None,
+    processes: Processes = 1,
+    gloss: Annotated[bool, typer.Option("--gloss", help="jsonl: add pinyin and glosses.")] = False,
+    title: Annotated[str | None, typer.Option(help="html: the page's title.")] = None,
+    parts: Annotated[
+        bool, typer.Option("--parts", help="docbin: write a folder of DocBins, for any size.")
+    ] = False,
+) -> None:
+    """Find the words and expressions of each line or record, with their scores."""
+    from ..corpus.files import output_file
+    from ..corpus.opener import content_suffix
+
+    layout = layout or _BY_SUFFIX.get(content_suffix(output or ""), Format.table)
+    _require(not gloss or layout is Format.jsonl, "--gloss goes with --format jsonl.")
+    _require(not title or layout is Format.html, "--title goes with --format html.")
+    _require(
+        not parts or (layout is Format.docbin and output is not None),
+        "--parts goes with --format docbin and -o FOLDER.",
+    )
+    lists = [path for path in (words, expressions) if path]
+    with open_source(files, output, encoding, field, input_format, processes) as source:
+        inputs = [*source.files, *lists]
+        nlp = load_pipeline(model, words=words)
+        if expressions:
+            from ..formats.spans import detector_of
+
+            detector_of(nlp).add_file(expressions)
+        if layout is Format.docbin:
+            _write_docbin(nlp, source, output, inputs, parts)
+            return
+        with output_file(output, inputs=inputs) as stream:
+            stream.writelines(_render(nlp, source, layout, gloss, title))
+
+
+def _require(condition: bool, message: str) -> None:
+    from ..errors import InputError
+
+    if not condition:
+        raise InputError(message)
+
+
+def _render(
+    nlp: "Language", source: "Source", layout: Format, gloss: bool, title: str | None
+) -> "Iterator[str]":
+    from ..formats import jsonl, occurrences, page, table
+    from ..formats.prodigy import tasks
+
+    named = {"name_files": len(source.files) > 1}
+    match layout:
+        case Format.jsonl:
+            return source.convert(nlp, partial(jsonl.convert, gloss=gloss))
+        case Format.prodigy:
+            return source.convert(nlp, partial(tasks.span_task, **named))
+        case Format.csv:
+            rows = source.convert(nlp, partial(occurrences.convert, **named))
+            return occurrences.with_header(rows, **named)
+        case Format.html:
+            return page.render(nlp, source.convert(nlp, page.convert), title=title, **named)
+    return table.with_header(source.convert(nlp, partial(table.convert, **named)))
+
+
+def _write_docbin(
+    nlp: "Language", source: "Source", output: "Path | None", inputs: list[str], parts: bool
+) -> None:
+    from ..corpus.files import output_file, output_folder
+    from ..formats import docbin
+
+    batches = source.run(nlp, docbin.pack)
+    if parts and output:
+        with output_folder(output, inputs=inputs, stale=docbin.PARTS) as folder:
+            docbin.write_parts(nlp, batches, folder)
+        return
+    with output_file(output, inputs=inputs, binary=True) as stream:
+        _require(not stream.isatty(), "A DocBin is binary: name a file for it with -o.")
+        stream.write(docbin.to_bytes(nlp, batches))

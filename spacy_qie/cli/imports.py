@@ -1,0 +1,94 @@
+"""Prodigy's exports, as training data or as a wordnet."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from .app import app
+from .options import DEFAULT_MODEL, Encoding, Inputs, Model, Output, load_pipeline
+
+if TYPE_CHECKING:
+    from ..formats.prodigy.answers import Report
+
+imports = typer.Typer(help="Read the answers that Prodigy exports.", no_args_is_help=True)
+app.add_typer(imports, name="import")
+
+SHOWN_NOTES = 20
+Latest = Annotated[
+    bool, typer.Option("--latest", help="Where answers to one task differ, take the last.")
+]
+
+
+@imports.command()
+def annotations(
+    files: Inputs,
+    output: Annotated[Path, typer.Option("--output", "-o", help="The folder to write.")],
+    model: Model = DEFAULT_MODEL,
+    dev_share: Annotated[
+        float, typer.Option(min=0, max=1, help="The share of texts to keep for evaluation.")
+    ] = 0.2,
+    latest: Latest = False,
+    accept_unanswered: Annotated[
+        bool, typer.Option("--accept-unanswered", help="Accept the tasks that have no answer.")
+    ] = False,
+    encoding: Encoding = None,
+) -> None:
+    """Turn answered span and choice tasks into training data and lexicon changes."""
+    from ..corpus.files import find_files, output_folder
+    from ..formats.prodigy.answers import Report
+    from ..formats.prodigy.training import read_answers, write_training_data
+
+    files, report = find_files(files), Report()
+    unanswered = "accept" if accept_unanswered else None
+    with output_folder(output, inputs=files, marker="train-changes.jsonl") as folder:
+        nlp = load_pipeline(model)
+        try:
+            answers = read_answers(
+                nlp, files, report, encoding=encoding, unanswered=unanswered, latest=latest
+            )
+            write_training_data(nlp, answers, folder, report, dev_share)
+        finally:
+            _show_notes(report, SHOWN_NOTES)
+    more = f" All notes are in {output / 'report.jsonl'}." if report.notes else ""
+    print(f"{report.summary()}.{more}", file=sys.stderr)
+
+
+@imports.command()
+def wordnet(
+    files: Inputs,
+    output: Output = None,
+    ili: Annotated[
+        str | None,
+        typer.Option(metavar="FILE", help="CILI's ili-map-pwn30.tab, to link to other wordnets."),
+    ] = None,
+    identifier: Annotated[str, typer.Option("--id", help="The lexicon's id.")] = "qie",
+    label: Annotated[str, typer.Option(help="The lexicon's name.")] = "Chinese prefabs",
+    version: Annotated[str, typer.Option(help="The lexicon's version.")] = "1.0",
+    email: Annotated[str, typer.Option(help="Whom to contact about it.")] = "",
+    terms: Annotated[
+        str, typer.Option("--license", help="The address of its licence.")
+    ] = "https://creativecommons.org/licenses/by-sa/4.0/",
+    latest: Latest = False,
+    encoding: Encoding = None,
+) -> None:
+    """Turn accepted wordnet tasks into a WN-LMF lexicon."""
+    from ..corpus.files import find_files, output_file
+    from ..formats.prodigy.answers import Report
+    from ..formats.wordnet.lmf import read_ili_map, read_prefabs, to_xml
+
+    files, report = find_files(files), Report()
+    about = {"id": identifier, "label": label, "version": version, "email": email, "license": terms}
+    with output_file(output, inputs=[*files, *filter(None, [ili])]) as stream:
+        try:
+            prefabs = read_prefabs(files, report, encoding=encoding, latest=latest)
+        finally:
+            _show_notes(report)
+        stream.write(to_xml(prefabs, read_ili_map(ili) if ili else {}, about))
+    print(f"{report.summary()}, {len(prefabs)} written.", file=sys.stderr)
+
+
+def _show_notes(report: "Report", limit: int | None = None) -> None:
+    for note in report.notes[:limit]:
+        print("{file}, line {line}: {kind}: {note}".format_map(note), file=sys.stderr)

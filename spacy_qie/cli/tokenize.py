@@ -1,0 +1,50 @@
+"""Cut texts into words."""
+
+from functools import partial
+from typing import Annotated
+
+import typer
+
+from .app import app
+from .options import (
+    DEFAULT_MODEL,
+    Encoding,
+    Field,
+    InputFormat,
+    Inputs,
+    Mode,
+    Model,
+    Output,
+    Processes,
+    Words,
+    load_tokenizer,
+)
+from .reading import open_source
+
+
+@app.command()
+def tokenize(
+    files: Inputs,
+    output: Output = None,
+    model: Model = DEFAULT_MODEL,
+    mode: Mode = None,
+    words: Words = None,
+    search: Annotated[
+        bool, typer.Option("--search", help="Add the words inside long words.")
+    ] = False,
+    separator: Annotated[str, typer.Option(help="What to write between words.")] = " ",
+    encoding: Encoding = None,
+    field: Field = "text",
+    input_format: InputFormat = None,
+    processes: Processes = 1,
+) -> None:
+    """Write the words of each line or record on one line, separated by spaces."""
+    from ..corpus.files import output_file
+
+    with open_source(files, output, encoding, field, input_format, processes) as source:
+        from ..formats.words import cut_lines
+
+        nlp = load_tokenizer(model, mode=mode, words=words)
+        with output_file(output, inputs=[*source.files, *filter(None, [words])]) as stream:
+            job = partial(cut_lines, separator=separator, search=search)
+            stream.writelines(source.run(nlp, job))

@@ -1,0 +1,71 @@
+"""spaCy's DocBin, with the spans, their scores and the input's other fields."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from spacy.language import Language
+from spacy.tokens import DocBin
+
+from ..corpus.files import Record, line_error
+from ..errors import InputError
+
+# A DocBin is written and read whole, so only parts keep memory flat.
+MAX_CHARACTERS = 20_000_000
+PART_CHARACTERS = 1_000_000
+PARTS = "part-*.spacy"
+
+
+class Packed(NamedTuple):
+    docs: DocBin
+    characters: int
+
+
+def pack(nlp: Language, batch: list[Record]) -> list[Packed]:
+    """The job that makes one DocBin of a batch."""
+    docs = _empty(nlp)
+    for doc, record in zip(nlp.pipe(record.text for record in batch), batch, strict=True):
+        doc.user_data.pop(("._.", "trf_data", None, None), None)
+        if record.fields:
+            doc.user_data["fields"] = record.fields
+        try:
+            docs.add(doc)
+        except (OverflowError, ValueError):
+            problem = "a DocBin cannot hold so large a number or so deep a field. Make it a string."
+            raise line_error(record.path, record.line, problem) from None
+    return [Packed(docs, sum(len(record.text) + 1 for record in batch))]
+
+
+def to_bytes(nlp: Language, batches: Iterable[Packed]) -> bytes:
+    merged = next(_merge(nlp, batches, MAX_CHARACTERS))
+    if merged.characters > MAX_CHARACTERS:
+        raise InputError(
+            f"One DocBin holds up to {MAX_CHARACTERS:,} characters: "
+            "add --parts, and name a folder with -o."
+        )
+    return merged.docs.to_bytes()
+
+
+def write_parts(nlp: Language, batches: Iterable[Packed], folder: Path) -> None:
+    for number, part in enumerate(_merge(nlp, batches, PART_CHARACTERS)):
+        if len(part.docs) or not number:
+            part.docs.to_disk(folder / PARTS.replace("*", f"{number:05}"))
+
+
+def _merge(nlp: Language, batches: Iterable[Packed], limit: int) -> Iterator[Packed]:
+    """Runs of batches, each ending as soon as it is over `limit` characters."""
+    docs, characters = _empty(nlp), 0
+    for batch in batches:
+        docs.merge(batch.docs)
+        characters += batch.characters
+        if characters > limit:
+            yield Packed(docs, characters)
+            docs, characters = _empty(nlp), 0
+    yield Packed(docs, characters)
+
+
+def _empty(nlp: Language) -> DocBin:
+    # Each token attribute costs 8 bytes, and our own components set only one.
+    if all(nlp.get_pipe_meta(name).factory.startswith("qie_") for name in nlp.pipe_names):
+        return DocBin(["SENT_START"], store_user_data=True)
+    return DocBin(store_user_data=True)

@@ -1,0 +1,18 @@
+"""One JSON object for each input record: its fields, its tokens and its expressions."""
+
+from spacy.tokens import Doc
+
+from ..corpus.files import Record, json_line
+from ..expressions import glosses
+from .spans import describe, keep_fields, spans_of, token_texts
+
+
+def convert(doc: Doc, record: Record, *, gloss: bool = False) -> str:
+    text = record.text
+    spans = [describe(span, text) for span in spans_of(doc)]
+    if gloss:
+        for span in spans:
+            form = span["canonical"] or span["text"]
+            span.update(pinyin=glosses.pinyin(form), gloss=glosses.gloss(form))
+    ours = {"text": text, "tokens": token_texts(doc, text), "spans": spans}
+    return json_line(keep_fields(record.fields, ours))

@@ -1,0 +1,1 @@
+"""Prodigy's JSONL: tasks going out, and answers coming back as training data."""

@@ -1,0 +1,201 @@
+"""Reading an export: which tasks were answered, and what each answer says about its text."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, TypeVar
+
+from spacy.language import Language
+
+from ...corpus.files import Record, line_error, read_records
+from ...corpus.opener import display_name
+from ...errors import InputError
+from .offsets import Offsets, Range, locate_tokens
+from .tasks import NONE, OPTIONS, SUGGESTED
+
+T = TypeVar("T")
+
+# In these views a task asks yes or no about the spans shown. In the others, about the whole text.
+BINARY_VIEWS = ("ner", "spans", "classification")
+_COUNTED_AS = {"accept": "accepted", "reject": "rejected", "ignore": "ignored", None: "unanswered"}
+
+
+@dataclass
+class Report:
+    """Counts of what an import met, and a note on each thing that needs a look."""
+
+    counts: Counter[str] = field(default_factory=Counter)
+    notes: list[dict[str, Any]] = field(default_factory=list)
+
+    def note(self, kind: str, record: Record, message: str) -> None:
+        self.counts[kind] += 1
+        self.notes.append({"kind": kind, "file": record.path, "line": record.line, "note": message})
+
+    def summary(self) -> str:
+        return ", ".join(f"{count} {kind}" for kind, count in self.counts.items()) or "no tasks"
+
+
+class Answer(NamedTuple):
+    """The label of each judged range; NONE where there is no expression.
+
+    A complete answer also says that the text has no other expression.
+    """
+
+    record: Record
+    tokens: list[Range]
+    labels: dict[Range, str]
+    complete: bool
+
+
+def place_of(record: Record) -> str:
+    return f"{display_name(record.path)}, line {record.line}"
+
+
+def answered_tasks(
+    files: Sequence[str], encoding: str | None, report: Report, *, unanswered: str | None = None
+) -> Iterator[tuple[Record, str]]:
+    """The accepted and the rejected tasks. `unanswered` stands in for a missing answer."""
+    for record in read_records(files, encoding, kind="jsonl"):
+        answer = record.fields.get("answer") or unanswered
+        answer = answer if answer is None else str(answer).strip().lower()
+        if answer not in _COUNTED_AS:
+            raise bad_task(record, f"the answer {answer!r:.30} is not accept, reject or ignore.")
+        report.counts[_COUNTED_AS[answer]] += 1
+        if answer in ("accept", "reject"):
+            yield record, answer
+
+
+def bad_task(record: Record, problem: str) -> InputError:
+    return line_error(record.path, record.line, problem)
+
+
+def list_in(record: Record, key: str, kind: type[T]) -> list[T]:
+    values = record.fields.get(key) or []
+    if not isinstance(values, list) or not all(isinstance(value, kind) for value in values):
+        raise bad_task(record, f"{key!r} is not a list of the kind that Prodigy writes.")
+    return values
+
+
+def read_answer(nlp: Language, record: Record, answer: str, report: Report) -> Answer | None:
+    """None for a task that teaches nothing."""
+    task, text = record.fields, record.text
+    if "qie_synsets" in task:
+        raise bad_task(record, "this is a wordnet task: use `qie import wordnet`.")
+    is_choice, is_binary = "options" in task, task.get("_view_id") in BINARY_VIEWS
+    if answer == "reject" and (is_choice or not is_binary):
+        return None
+    offsets = _offsets(nlp, record, report)
+    spans = list_in(record, "spans", dict)
+    if is_choice:
+        spans = _chosen(record, spans, report)
+    elif answer == "reject":
+        if len(spans) != 1:
+            report.note("unusable", record, "a rejection needs exactly one span to be about.")
+            return None
+        spans = [{**spans[0], "answer": "reject"}]
+    labels, whole = _labels(record, spans, offsets, report)
+    complete = whole and not is_choice and not is_binary
+    if complete:
+        labels = dict.fromkeys(_suggested(record), NONE) | labels
+    usable = labels or (complete and text.strip())
+    return Answer(record, offsets.tokens, labels, complete) if usable else None
+
+
+def _offsets(nlp: Language, record: Record, report: Report) -> Offsets:
+    text, given = record.text, record.fields.get("tokens")
+    if tokens := locate_tokens(text, given):
+        return Offsets(text, tokens, own_tokens=True)
+    if given:
+        report.note("misaligned", record, "the tokens do not spell the text, so ours are used.")
+    tokens = [(token.idx, token.idx + len(token)) for token in nlp.make_doc(text)]
+    return Offsets(text, tokens, own_tokens=False)
+
+
+def _chosen(record: Record, spans: list[dict], report: Report) -> list[dict]:
+    """The span that a choice task asks about, or else its whole text, with the chosen label."""
+    chosen = list_in(record, "accept", object)
+    if len(chosen) != 1 or len(spans) > 1:
+        report.note("unusable", record, "a choice needs one expression and one chosen option.")
+        return []
+    return [{**(spans[0] if spans else {"start": 0, "end": len(record.text)}), "label": chosen[0]}]
+
+
+def _labels(
+    record: Record, spans: list[dict], offsets: Offsets, report: Report
+) -> tuple[dict[Range, str], bool]:
+    """Each usable span's label, and whether no span of ours had to be left out."""
+    labels: dict[Range, str] = {}
+    clashing: set[Range] = set()
+    whole = True
+    for span in spans:
+        label, place = str(span.get("label")).strip().upper(), offsets.locate(span)
+        if label not in OPTIONS:
+            report.note("unusable", record, f"the label {span.get('label')!r:.30} is not ours.")
+            whole = False
+        elif place is None:
+            where = f"{span.get('start')!r:.20} to {span.get('end')!r:.20}"
+            report.note("misaligned", record, f"the span from {where} does not fit; left out.")
+            whole = False
+        elif span.get("answer") == "ignore":
+            whole = False
+        else:
+            if not offsets.fits(place):
+                piece = record.text[slice(*place)]
+                report.note("misaligned", record, f"{piece!r:.40} cuts a token, which was split.")
+            label = NONE if span.get("answer") == "reject" else label
+            if labels.setdefault(place, label) != label:
+                clashing.add(place)
+    clashing |= _overlapping(place for place, label in labels.items() if label != NONE)
+    if clashing:
+        pieces = ", ".join(repr(record.text[slice(*place)]) for place in sorted(clashing))
+        report.note("conflicting", record, f"spans overlap and were left out: {pieces:.80}.")
+    kept = {place: label for place, label in labels.items() if place not in clashing}
+    return kept, whole and not clashing
+
+
+def _overlapping(places: Iterable[Range]) -> set[Range]:
+    found, furthest = set(), (0, 0)
+    for place in sorted(places):
+        if place[0] < furthest[1]:
+            found |= {place, furthest}
+        furthest = max(furthest, place, key=lambda span: span[1])
+    return found
+
+
+def _suggested(record: Record) -> Iterator[Range]:
+    for span in list_in(record, SUGGESTED, list):
+        match span:
+            case [int(start), int(end), str(text)] if start >= 0 and start < end:
+                # If somebody edited the task's text, the offsets point at other characters.
+                if record.text[start:end] == text:
+                    yield start, end
+            case _:
+                raise bad_task(record, f"{SUGGESTED!r} was altered: delete it.")
+
+
+def reconcile(
+    items: Iterable[tuple[Record, Any, T]],
+    verdict: Callable[[T], Any],
+    report: Report,
+    *,
+    latest: bool = False,
+) -> list[T]:
+    """One item for each question. Where verdicts differ: none, or the last if `latest`."""
+    groups: dict[Any, list[tuple[Record, T]]] = {}
+    for record, question, item in items:
+        groups.setdefault(question, []).append((record, item))
+    kept = []
+    for (first_record, first), *others in groups.values():
+        agreed = True
+        for record, item in others:
+            if verdict(item) == verdict(first):
+                report.note("duplicate", record, f"it repeats {place_of(first_record)}.")
+            else:
+                outcome = "the last answer counts" if latest else "neither counts"
+                report.note(
+                    "conflicting", record, f"differs from {place_of(first_record)}; {outcome}."
+                )
+                agreed = False
+        if agreed or latest:
+            kept.append(first if agreed else others[-1][1])
+    return kept
