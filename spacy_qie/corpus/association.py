@@ -1,0 +1,37 @@
+"""Colson's cpr-score, with its limits and its strength bands."""
+
+from typing import NamedTuple
+
+from ..errors import InputError
+
+WINDOW = 20
+MAX_WINDOW = 1000
+MAX_LENGTH = 12
+MIN_FREQUENCY = 3
+STRONG = 0.40
+SIGNIFICANT = 0.065
+
+
+class Association(NamedTuple):
+    """How often an expression occurs as it is, and how often with its parts further apart."""
+
+    frequency: int
+    window_frequency: int
+
+    @property
+    def score(self) -> float | None:
+        """The cpr-score, or None below the minimum frequency."""
+        return self.frequency / self.window_frequency if self.frequency >= MIN_FREQUENCY else None
+
+    @property
+    def strength(self) -> str | None:
+        return None if self.score is None else strength(self.score)
+
+
+def strength(score: float) -> str:
+    return "strong" if score >= STRONG else "significant" if score >= SIGNIFICANT else "weak"
+
+
+def require_range(name: str, value: int, lowest: int, highest: int) -> None:
+    if not lowest <= value <= highest or value != int(value):
+        raise InputError(f"{name} is {value}: choose a whole number from {lowest} to {highest:,}.")

@@ -1,0 +1,105 @@
+"""A corpus as one stream of numbers, read in passages that know where they came from."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Protocol
+
+import numpy as np
+
+from .files import KINDS, read_records
+from .folding import to_codes
+from .opener import Progress, content_suffix, read_blocks
+from .vocabulary import BOUNDARY, Vocabulary
+
+PASSAGE_LENGTH = 1 << 18
+_EMPTY_LINES = re.compile(r"\n\s*\n")
+
+
+class Text(NamedTuple):
+    """Part of a file, in which a NUL starts each document.
+
+    It begins on `line`. If `multiline`, each NUL and line feed moves on to the file's next line.
+    """
+
+    text: str
+    line: int
+    multiline: bool
+
+
+class Passage(NamedTuple):
+    """A `Text` as the numbers of its forms, which is never empty."""
+
+    forms: np.ndarray
+    line: int
+    multiline: bool
+
+    @property
+    def opens_document(self) -> bool:
+        return bool(self.forms[0] == BOUNDARY)
+
+
+class Reader(Protocol):
+    """How files become passages: the one thing in which the kinds of index differ."""
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """What must stay the same for files to be added, including the `unit`."""
+
+    def passages(
+        self, path: str, vocabulary: Vocabulary, first_line: int, progress: Progress | None
+    ) -> Iterator[Passage]:
+        """The file from the document whose first passage has `first_line`, or all if that is 0."""
+
+
+@dataclass(frozen=True)
+class CharacterReader:
+    encoding: str | None = None
+    field: str = "text"
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        return {"unit": "characters"}
+
+    def passages(
+        self, path: str, vocabulary: Vocabulary, first_line: int, progress: Progress | None
+    ) -> Iterator[Passage]:
+        for text, line, multiline in read_texts(path, self.encoding, self.field, progress):
+            if line >= first_line or not first_line:
+                for start in range(0, len(text), PASSAGE_LENGTH):
+                    piece = text[start : start + PASSAGE_LENGTH]
+                    yield Passage(to_codes(piece), line, multiline)
+                    line += _line_ends(piece) if multiline and len(piece) < len(text) else 0
+
+
+def read_texts(
+    path: str, encoding: str | None, field: str, progress: Progress | None
+) -> Iterator[Text]:
+    """The documents of plain text, JSONL or a table, with their line numbers."""
+    if content_suffix(path) not in KINDS:
+        yield from _plain_texts(read_blocks(path, encoding, progress))
+        return
+    for record in read_records(path, encoding, field, progress=progress):
+        if record.text.strip():
+            yield Text("\0" + record.text, record.line, False)
+
+
+def _plain_texts(blocks: Iterator[str]) -> Iterator[Text]:
+    # Line feeds wait for the next block, which tells whether they end a document.
+    waiting, line = "\n\n", -1
+    for block in blocks:
+        if block.isspace():
+            waiting, line = "\n\n", line + (waiting + block).count("\n") - 2
+            continue
+        end = block.index("\n", len(block.rstrip()))
+        text = waiting + block[:end].replace("\0", "\ufffd")
+        text = _EMPTY_LINES.sub(lambda lines: "\0" * lines[0].count("\n"), text)
+        first_document = max(text.find("\0"), 0)
+        for part in filter(None, (text[:first_document], text[first_document:])):
+            yield Text(part, line, True)
+            line += _line_ends(part)
+        waiting = block[end:]
+
+
+def _line_ends(text: str) -> int:
+    return text.count("\n") + text.count("\0")

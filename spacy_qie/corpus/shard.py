@@ -1,0 +1,122 @@
+"""One file of an index: a stretch of the corpus, and where each item stands in it."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+
+import numba
+import numpy as np
+
+from .mapped import Mapped, write_mapped
+from .passages import Passage
+from .vocabulary import BOUNDARY, Word
+
+# A document that goes on in the next shard is repeated this far on both sides of the cut,
+# so that every chain and pattern lies whole in the shard where it starts.
+OVERLAP = 1 << 14
+LINE_FEED = 10
+
+
+class Shard:
+    """`forms` and `items` begin and end with a boundary. The shard's own part is `start:stop`.
+
+    `postings[bounds[k]:bounds[k + 1]]` are the ascending positions of the item `keys[k]`.
+    """
+
+    def __init__(self, path: Path) -> None:
+        self.file = file = Mapped(path)
+        self.forms, self.items = file["forms"], file["items"]
+        self.keys, self.bounds, self.postings = file["keys"], file["bounds"], file["postings"]
+        self.start: int = file.meta["start"]
+        self.stop: int = file.meta["stop"]
+
+    def __len__(self) -> int:
+        return self.stop - self.start
+
+    @property
+    def codes(self) -> np.ndarray:
+        """The items of the shard's own part."""
+        return self.items[self.start : self.stop]
+
+    @property
+    def original(self) -> np.ndarray:
+        """The forms of the shard's own part."""
+        return self.forms[self.start : self.stop]
+
+    def positions(self, item: int) -> np.ndarray:
+        """The offsets of `item` in `codes`."""
+        first, last = np.searchsorted(self.keys, np.array([item, item + 1], np.uint32))
+        found = self.postings[self.bounds[first] : self.bounds[last]]
+        return found[(found >= self.start) & (found < self.stop)] - self.start
+
+    def frequencies(self) -> np.ndarray:
+        """How often each of `keys` occurs in the shard's own part."""
+        counts = np.diff(self.bounds).astype(np.int64)
+        repeated = np.concatenate([self.items[: self.start], self.items[self.stop :]])
+        np.subtract.at(counts, self.keys.searchsorted(repeated), 1)
+        return counts
+
+    def new_words(self) -> list[Word]:
+        """The words that this shard adds to the vocabulary of the shards before it."""
+        self.file.verify("words")
+        return [Word(*fields) for fields in json.loads(self.file["words"].tobytes())]
+
+    def locate(self, position: int) -> tuple[int, int]:
+        """Which of the shard's files holds a position, and on which line."""
+        file = self.file
+        passage = file["passage_starts"].searchsorted(position, "right") - 1
+        line = file["passage_lines"][passage]
+        if file["passage_multiline"][passage]:
+            before = self.forms[file["passage_starts"][passage] : position]
+            line += np.count_nonzero(before == LINE_FEED) + len(before) - np.count_nonzero(before)
+        return int(file["passage_sources"][passage]), int(line)
+
+
+def write_shard(
+    path: Path,
+    passages: Sequence[Passage],
+    sources: Sequence[int],
+    overlaps: tuple[np.ndarray, np.ndarray],
+    item_table: np.ndarray,
+    new_words: Sequence[Word],
+) -> None:
+    """Index `passages`, which come from the shard's files with the numbers `sources`."""
+    before, after = overlaps
+    edge = np.array([BOUNDARY], np.uint32)
+    forms = np.concatenate([edge, before, *(passage.forms for passage in passages), after, edge])
+    starts = np.cumsum([1 + len(before), *(len(passage.forms) for passage in passages)])
+    items, keys, bounds, postings = _invert(forms, item_table)
+    arrays = {
+        "forms": forms,
+        "items": items,
+        "keys": keys,
+        "bounds": bounds,
+        "postings": postings,
+        "passage_starts": starts[:-1],
+        "passage_sources": np.array(sources, np.uint32),
+        "passage_lines": np.array([passage.line for passage in passages], np.int64),
+        "passage_multiline": np.array([passage.multiline for passage in passages], np.uint8),
+        "words": np.frombuffer(json.dumps(new_words).encode(), np.uint8),
+    }
+    write_mapped(path, arrays, start=int(starts[0]), stop=int(starts[-1]))
+
+
+@numba.njit(cache=True, nogil=True)
+def _invert(
+    forms: np.ndarray, item_table: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    """The items of `forms`, and their positions grouped by a counting sort."""
+    items, cursors = np.empty_like(forms), np.zeros(len(item_table), np.uint32)
+    for position, form in enumerate(forms):
+        item = items[position] = item_table[form]
+        cursors[item] += 1
+    keys = np.flatnonzero(cursors).astype(np.uint32)
+    bounds = np.zeros(len(keys) + 1, np.uint32)
+    for k, item in enumerate(keys):
+        bounds[k + 1] = bounds[k] + cursors[item]
+        cursors[item] = bounds[k]
+    postings = np.empty_like(forms)
+    for position, item in enumerate(items):
+        postings[cursors[item]] = position
+        cursors[item] += 1
+    return items, keys, bounds, postings
