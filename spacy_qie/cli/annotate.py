@@ -1,11 +1,12 @@
 """Find the words and expressions of texts."""
 
-from enum import Enum
 from functools import partial
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from ..corpus.opener import content_suffix, readable
+from ..errors import InputError
 from .app import app
 from .options import (
     DEFAULT_MODEL,
@@ -29,24 +30,15 @@ if TYPE_CHECKING:
 
     from .reading import Source
 
-
-class Format(str, Enum):
-    table = "table"
-    jsonl = "jsonl"
-    csv = "csv"
-    html = "html"
-    prodigy = "prodigy"
-    docbin = "docbin"
-
-
-_BY_SUFFIX = {
-    ".jsonl": Format.jsonl,
-    ".ndjson": Format.jsonl,
-    ".json": Format.jsonl,
-    ".csv": Format.csv,
-    ".html": Format.html,
-    ".htm": Format.html,
-    ".spacy": Format.docbin,
+Format = Literal["table", "jsonl", "csv", "html", "prodigy", "docbin"]
+_BY_SUFFIX: dict[str, Format] = {
+    ".jsonl": "jsonl",
+    ".ndjson": "jsonl",
+    ".json": "jsonl",
+    ".csv": "csv",
+    ".html": "html",
+    ".htm": "html",
+    ".spacy": "docbin",
 }
 
 
@@ -75,13 +67,12 @@ def annotate(
 ) -> None:
     """Find the words and expressions of each line or record, with their scores."""
     from ..corpus.files import output_file
-    from ..corpus.opener import content_suffix
 
-    layout = layout or _BY_SUFFIX.get(content_suffix(output or ""), Format.table)
-    _require(not gloss or layout is Format.jsonl, "--gloss goes with --format jsonl.")
-    _require(not title or layout is Format.html, "--title goes with --format html.")
+    layout = layout or _BY_SUFFIX.get(content_suffix(output or ""), "table")
+    _require(not gloss or layout == "jsonl", "--gloss goes with --format jsonl.")
+    _require(not title or layout == "html", "--title goes with --format html.")
     _require(
-        not parts or (layout is Format.docbin and output is not None),
+        not parts or (layout == "docbin" and output is not None),
         "--parts goes with --format docbin and -o FOLDER.",
     )
     lists = [path for path in (words, expressions) if path]
@@ -92,7 +83,7 @@ def annotate(
             from ..formats.spans import detector_of
 
             detector_of(nlp).add_file(expressions)
-        if layout is Format.docbin:
+        if layout == "docbin":
             _write_docbin(nlp, source, output, inputs, parts)
             return
         with output_file(output, inputs=inputs) as stream:
@@ -100,8 +91,6 @@ def annotate(
 
 
 def _require(condition: bool, message: str) -> None:
-    from ..errors import InputError
-
     if not condition:
         raise InputError(message)
 
@@ -114,15 +103,17 @@ def _render(
 
     named = {"name_files": len(source.files) > 1}
     match layout:
-        case Format.jsonl:
+        case "jsonl":
             return source.convert(nlp, partial(jsonl.convert, gloss=gloss))
-        case Format.prodigy:
+        case "prodigy":
             return source.convert(nlp, partial(tasks.span_task, **named))
-        case Format.csv:
+        case "csv":
             rows = source.convert(nlp, partial(occurrences.convert, **named))
             return occurrences.with_header(rows, **named)
-        case Format.html:
-            return page.render(nlp, source.convert(nlp, page.convert), title=title, **named)
+        case "html":
+            return page.render(
+                nlp, source.convert(nlp, page.convert), title=title and readable(title), **named
+            )
     return table.with_header(source.convert(nlp, partial(table.convert, **named)))
 
 

@@ -2,33 +2,20 @@
 
 import contextlib
 from collections.abc import Iterator, Sequence
-from enum import Enum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
+from ..corpus.opener import Progress, readable
 from ..errors import InputError, MissingError, QieError, StorageError
 
 if TYPE_CHECKING:
     from spacy.language import Language
 
-    from ..corpus.files import Kind
-    from ..corpus.opener import Progress
-
 DEFAULT_MODEL = "zh_qie"
 
-
-class InputKind(str, Enum):
-    text = "text"
-    jsonl = "jsonl"
-    csv = "csv"
-    tsv = "tsv"
-
-    @property
-    def kind(self) -> "Kind":
-        return "csv" if self.value == "tsv" else self.value
-
+InputKind = Literal["text", "jsonl", "csv", "tsv"]
 
 Inputs = Annotated[
     list[str],
@@ -44,7 +31,12 @@ Encoding = Annotated[
 ]
 Field = Annotated[
     str,
-    typer.Option("--field", "--column", help="The JSONL field or CSV column that holds the text."),
+    typer.Option(
+        "--field",
+        "--column",
+        callback=readable,
+        help="The JSONL field or CSV column that holds the text.",
+    ),
 ]
 Model = Annotated[
     str,
@@ -119,7 +111,7 @@ def _load(model: str, settings: dict[str, Any]) -> "Language":
 
 
 @contextlib.contextmanager
-def reading_progress(files: Sequence[str], *, show: bool = True) -> Iterator["Progress"]:
+def reading_progress(files: Sequence[str], *, show: bool = True) -> Iterator[Progress]:
     """The readers' `progress` callback, drawn as a bar if standard error is a terminal."""
     from tqdm import tqdm
 

@@ -57,5 +57,5 @@ def open_source(
     show = output is not None or not sys.stdout.isatty()
     with contextlib.ExitStack() as cleanup:
         progress = cleanup.enter_context(reading_progress(files, show=show))
-        records = read_records(files, encoding, field, kind=kind and kind.kind, progress=progress)
+        records = read_records(files, encoding, field, kind=kind, progress=progress)
         yield Source(files, records, processes, cleanup)

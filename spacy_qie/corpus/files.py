@@ -8,7 +8,15 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from ..errors import InputError, MissingError
-from .opener import STANDARD_STREAM, Progress, StrPath, content_suffix, line_error, read_blocks
+from .opener import (
+    STANDARD_STREAM,
+    Progress,
+    StrPath,
+    content_suffix,
+    display_name,
+    line_error,
+    read_blocks,
+)
 from .outputs import output_file, output_folder
 from .tables import Row, table_records, word_rows
 
@@ -29,7 +37,7 @@ __all__ = [
     "write_jsonl",
 ]
 
-Kind = Literal["text", "jsonl", "csv"]
+Kind = Literal["text", "jsonl", "csv", "tsv"]
 KINDS: dict[str, Kind] = {
     ".jsonl": "jsonl",
     ".ndjson": "jsonl",
@@ -143,10 +151,10 @@ def read_records(
 ) -> Iterator[Record]:
     """Each line of plain text, JSONL record or table row. `kind` overrides the suffixes."""
     for path in find_files(paths):
-        layout = kind or file_kind(path)
+        layout, name = kind or file_kind(path), display_name(path)
         if layout == "text":
             for number, line in enumerate(read_lines(path, encoding, progress), 1):
-                yield Record(line, path, number, {})
+                yield Record(line, name, number, {})
             continue
         records: Iterable[tuple[int, dict[str, Any]]] = (
             read_jsonl(path, encoding, progress)
@@ -158,7 +166,7 @@ def read_records(
                 known = ", ".join(fields) or "none"
                 problem = f"{field!r} holds no text. Name a field with --field (here: {known})."
                 raise line_error(path, number, problem)
-            yield Record(text, path, number, fields)
+            yield Record(text, name, number, fields)
 
 
 def read_documents(

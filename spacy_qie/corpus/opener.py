@@ -23,10 +23,16 @@ COMPRESSORS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open
 ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "big5hkscs")
 BLOCK_BYTES = 1 << 18
 SAMPLE_BYTES = 1 << 14
+MAX_LINE_CHARACTERS = 200_000_000
 
 
 def display_name(path: StrPath) -> str:
-    return "standard input" if os.fspath(path) == STANDARD_STREAM else os.fspath(path)
+    return "standard input" if os.fspath(path) == STANDARD_STREAM else readable(os.fspath(path))
+
+
+def readable(name: str) -> str:
+    """A file name or argument as text, even if its bytes are not in the locale's encoding."""
+    return name.encode("utf-8", "surrogateescape").decode("utf-8", "replace")
 
 
 def line_error(path: StrPath, line: int, problem: str) -> InputError:
@@ -48,11 +54,16 @@ def read_blocks(
     `progress` is called with the number of bytes that each read took from the disk.
     """
     unfinished: list[str] = []
+    length = 0
     for text in _decode(_read_bytes(path, progress), path, encoding):
         if end := text.rfind("\n") + 1:
             yield "".join([*unfinished, text[:end]])
-            unfinished.clear()
+            unfinished, length = [], 0
         unfinished.append(text[end:])
+        length += len(text) - end
+        if length > MAX_LINE_CHARACTERS:
+            limit = f"{MAX_LINE_CHARACTERS:,} characters"
+            raise InputError(f"{display_name(path)} has a line of over {limit}: split it.")
     if any(unfinished):
         yield "".join([*unfinished, "\n"])
 

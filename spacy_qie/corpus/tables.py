@@ -12,61 +12,72 @@ Row = tuple[int, list[str]]
 
 DELIMITERS = "\t,;|"
 PREAMBLE_LINES = 20  # how far down a header may be
+MAX_CELL_CHARACTERS = 20_000_000
 WORD_HEADERS = frozenset(
     "word words text term terms expression expressions idiom idioms phrase entry headword "  # noqa: SIM905
     "词 詞 词语 詞語 词条 詞條 词汇 詞彙 单词 單詞 成语 成語 短语 短語".split()
 )
 # The rows `word [count] [tag]` of jieba, also with Chinese commas or with one of our labels.
 _TYPED_ROW = re.compile(
-    r"(.+?)(?:[\s，；]+(\d+))?(?:[\s，；]+([a-z]{1,4}|(?i:idiom|prefab|proper|none)))?"
+    r"(.+?)(?:[\s，；]{1,9}(\d{1,20}))?(?:[\s，；]{1,9}([a-z]{1,4}|(?i:idiom|prefab|proper|none)))?",
+    re.DOTALL,
 )
+# Most programs write TSV without quoting, so a cell may begin with "speech" and go on.
+_BARE_QUOTES = re.compile(r'(?:^|\t)"[^"\t]+"[^"\t]')
+_NOT_ROWS = ("# ", "// ", "```", "sep=")
+_LABELS = ("idiom", "prefab", "proper", "none")
+_HAS_HAN = re.compile(f"[{HAN}]")
 _ENDS_IN_HAN = re.compile(f"[{HAN}]$")
+
+csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL_CHARACTERS))
 
 
 def word_rows(lines: list[str], path: StrPath) -> list[Row]:
     """The rows of a word list with the word first, less any header, comments and empty rows."""
-    lines = ["" if line.lstrip().startswith(("# ", "sep=")) else line for line in lines]
-    delimiter = max(DELIMITERS, key=lambda mark: sum(mark in line.strip(" ") for line in lines))
+    lines = ["" if line.lstrip().startswith(_NOT_ROWS) else line for line in lines]
+    delimiter = max(DELIMITERS, key=lambda mark: sum(mark in line for line in lines))
     rows = [
-        (number, [cell.strip() for cell in _split(line.strip(" "), delimiter, path, number)])
-        for number, line in enumerate(lines, 1)
+        (number, [cell.strip() for cell in cells])
+        for number, cells in _table_rows(enumerate(lines, 1), delimiter, path)
     ]
-    rows = _below_header([row for row in rows if any(row[1])])
-    rows = [(number, _trimmed(cells)) for number, cells in rows]
+    rows = [(number, cells) for number, cells in rows if any(cells)]
+    start, column = _find_words([cells for _, cells in rows])
+    rows = [(number, _word_first(cells, column)) for number, cells in rows[start:]]
+    rows = [(number, cells) for number, cells in rows if cells]
     return _split_typed(rows) if all(len(cells) == 1 for _, cells in rows) else rows
 
 
-def _split(line: str, delimiter: str, path: StrPath, number: int) -> list[str]:
-    if '"' not in line or line == '"':
-        return line.split(delimiter)
-    try:
-        return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
-    except csv.Error as error:
-        raise line_error(path, number, f"this row is not valid CSV ({error}).") from None
-
-
-def _trimmed(cells: list[str]) -> list[str]:
-    filled = [place for place, cell in enumerate(cells) if cell]
-    return cells[filled[0] : filled[-1] + 1]
-
-
-def _below_header(rows: list[Row]) -> list[Row]:
-    for place, (_, cells) in enumerate(rows[:PREAMBLE_LINES]):
+def _find_words(rows: list[list[str]]) -> tuple[int, int]:
+    """The row and column at which the words start: as a header says, or else the first text."""
+    for place, cells in enumerate(rows[:PREAMBLE_LINES]):
         names = [cell.lower() for cell in cells]
-        column = next((i for i, name in enumerate(names) if name in WORD_HEADERS), None)
-        if column is not None and _is_header(names, [_trimmed(row) for _, row in rows[:place]]):
-            return [
-                (number, [*row[column : column + 1], *row[:column], *row[column + 1 :]])
-                for number, row in rows[place + 1 :]
-            ]
-    return rows
+        named = [column for column, name in enumerate(names) if name in WORD_HEADERS]
+        # "idiom" heads a column in `idiom,count`, but is a label in `脑洞大开,IDIOM`.
+        if _HAS_HAN.search("".join(names)) or "idiom" in names[1:]:
+            named = [column for column in named if names[column] != "idiom"]
+        values = [name for column, name in enumerate(names) if column not in named]
+        if named and not any(map(_is_value, values)) and (place == 0 or _width(cells) > 1):
+            return place + 1, named[0]
+        if _width(cells) > 1:
+            break  # only a title, which is one cell, comes before a header
+    words = (i for cells in rows for i, cell in enumerate(cells) if cell and not _is_value(cell))
+    return 0, min(words, default=0)
 
 
-def _is_header(names: list[str], above: list[list[str]]) -> bool:
-    """Whether a row that says "word" is a header, and not the entry for that word."""
-    if any(name.isdigit() or name in ("idiom", "prefab", "proper") for name in names[1:]):
-        return False
-    return not above or (len(_trimmed(names)) > 1 and all(len(title) == 1 for title in above))
+def _is_value(cell: str) -> bool:
+    return cell.isdigit() or cell.lower() in _LABELS
+
+
+def _width(cells: list[str]) -> int:
+    return sum(map(bool, cells))
+
+
+def _word_first(cells: list[str], column: int) -> list[str]:
+    """The filled cells, without any row number. A row that lacks its word has none."""
+    if column and not any(cells[column : column + 1]):
+        return []
+    before = [cell for cell in cells[:column] if not cell.isdigit()]
+    return list(filter(None, [*cells[column:], *before]))
 
 
 def _split_typed(rows: list[Row]) -> list[Row]:
@@ -87,30 +98,40 @@ def table_records(
     if not "".join(preamble).strip():
         return
     start, delimiter, header = _find_header(preamble, path, column)
-    rest = (f"{line}\n" for line in itertools.chain(preamble[start:], lines))
-    csv.field_size_limit(2**31 - 1)
-    reader = csv.reader(rest, delimiter=delimiter, skipinitialspace=True, strict=True)
-    number = start + 1
-    try:
-        for cells in reader:
-            cells = [cell.strip() for cell in cells]
-            if any(cells[len(header) :]):
-                problem = f"the row has more cells than the header: quote any with {delimiter!r}."
-                raise line_error(path, number, problem)
-            if any(cells):
-                pairs = itertools.zip_longest(header, cells, fillvalue="")
-                yield number, {name: cell for name, cell in pairs if name}
-            number = start + reader.line_num + 1
-    except csv.Error:
-        problem = 'a quotation mark is out of place: quote the cell, and write "" for each inside.'
-        raise line_error(path, number, problem) from None
+    body = enumerate(itertools.chain(preamble[start:], lines), start + 1)
+    for number, row in _table_rows(body, delimiter, path):
+        cells = [cell.strip() for cell in row]
+        if any(cells[len(header) :]):
+            problem = f"the row has more cells than the header: quote any with {delimiter!r}."
+            raise line_error(path, number, problem)
+        if any(cells):
+            pairs = itertools.zip_longest(header, cells, fillvalue="")
+            yield number, {name: cell for name, cell in pairs if name}
+
+
+def _table_rows(lines: Iterator[tuple[int, str]], delimiter: str, path: StrPath) -> Iterator[Row]:
+    for number, line in lines:
+        if '"' not in line or line == '"' or (delimiter == "\t" and _BARE_QUOTES.search(line)):
+            yield number, line.split(delimiter)
+            continue
+        # A quoted cell may go on over the next lines, which the reader then takes.
+        ahead = (f"{text}\n" for _, text in itertools.chain([(number, line)], lines))
+        try:
+            row = next(csv.reader(ahead, delimiter=delimiter, skipinitialspace=True, strict=True))
+        except csv.Error:
+            problem = 'a quotation mark is out of place. Quote the cell, and write "" inside it.'
+            raise line_error(path, number, problem) from None
+        yield number, row
 
 
 def _find_header(preamble: list[str], path: StrPath, column: str) -> tuple[int, str, list[str]]:
     for number, line in enumerate(preamble, 1):
         # A table of one column shows no delimiter, and takes the first.
         for delimiter in sorted(DELIMITERS, key=lambda mark: mark not in line):
-            names = [name.strip() for name in _split(line, delimiter, path, number)]
+            cells = next(
+                csv.reader([line[:MAX_CELL_CHARACTERS]], delimiter=delimiter, skipinitialspace=True)
+            )
+            names = [name.strip() for name in cells]
             names = [column if name.lower() == column.lower() else name for name in names]
             if column in names:
                 if repeated := [name for name in names if name and names.count(name) > 1]:

@@ -8,7 +8,6 @@ from typing import Any, NamedTuple, TypeVar
 from spacy.language import Language
 
 from ...corpus.files import Record, line_error, read_records
-from ...corpus.opener import display_name
 from ...errors import InputError
 from .offsets import Offsets, Range, locate_tokens
 from .tasks import NONE, OPTIONS, SUGGESTED
@@ -48,7 +47,7 @@ class Answer(NamedTuple):
 
 
 def place_of(record: Record) -> str:
-    return f"{display_name(record.path)}, line {record.line}"
+    return f"{record.path}, line {record.line}"
 
 
 def answered_tasks(
