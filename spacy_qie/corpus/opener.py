@@ -23,6 +23,7 @@ COMPRESSORS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open
 ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "big5hkscs")
 BLOCK_BYTES = 1 << 18
 SAMPLE_BYTES = 1 << 14
+MIN_CONFIDENCE = 0.02
 MAX_LINE_CHARACTERS = 200_000_000
 
 
@@ -121,19 +122,26 @@ def _detect(data: bytes, path: StrPath) -> str:
     start = 0
     while data[start : start + SAMPLE_BYTES // 2].isascii() and start + SAMPLE_BYTES < len(data):
         start += SAMPLE_BYTES // 2
-    found = chardet.detect(
-        data[start : start + SAMPLE_BYTES],
-        include_encodings=ENCODINGS,
-        no_match_encoding="utf-8",
-        compat_names=False,
-    )["encoding"]
+    sample = data[start : start + SAMPLE_BYTES]
+    guess = chardet.detect(
+        sample, include_encodings=ENCODINGS, no_match_encoding="utf-8", compat_names=False
+    )
+    found = guess["encoding"]
     if found is None:
         raise InputError(
             f"{display_name(path)} is not plain text: save it as text, "
             "or name its encoding with --encoding."
         )
+    # Nearly any bytes decode as GB 18030, such as Big5 with one damaged character.
+    if found == "gb18030" and guess["confidence"] < MIN_CONFIDENCE and _is_telling(sample):
+        raise InputError(f"The encoding of {display_name(path)} is unclear: give --encoding.")
     # Big5 files come from Windows, whose table has the right ～, ‧ and €.
     return "cp950" if found == "big5hkscs" else found
+
+
+def _is_telling(sample: bytes) -> bool:
+    """Whether a sample has the 25 or so characters that a confident guess needs."""
+    return len(sample) - len(sample.decode("ascii", "ignore")) >= 40
 
 
 def _decoder(encoding: str) -> codecs.IncrementalDecoder:

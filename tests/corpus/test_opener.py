@@ -67,6 +67,14 @@ def test_chinese_after_much_ascii_is_still_detected(tmp_path, preface):
     assert list(read_lines(path))[-1] == SIMPLIFIED[0]
 
 
+def test_a_little_gbk_in_much_markup_is_read(tmp_path):
+    lines = [
+        f'{{"id": {n}, "lemma": "{c}", "start": 0, "ws": false}}'
+        for n, c in enumerate(SIMPLIFIED[0] * 9)
+    ]
+    assert list(read_lines(saved(tmp_path, "\n".join(lines).encode("gbk")))) == lines
+
+
 @pytest.mark.parametrize("good_lines", [3, 20_000])
 def test_bad_bytes_name_the_file_the_line_and_the_option(tmp_path, good_lines):
     path = saved(tmp_path, f"{SIMPLIFIED[0]}\n".encode() * good_lines + b"\xff\xfe\n")
@@ -80,6 +88,7 @@ def test_bad_bytes_name_the_file_the_line_and_the_option(tmp_path, good_lines):
         ("化险为夷".encode() * 9 + b"\xe5\x8c", None, "not utf-8"),
         ("化险为夷".encode("gbk"), "utf-8", "not utf-8"),
         (b"PK\x03\x04" + bytes(range(256)), None, "not plain text"),
+        ("".join(TRADITIONAL * 2).encode("cp950") + b"\x81\x40", None, "unclear: give --encoding"),
         (b"text", "klingon", "no encoding 'klingon'"),
         (b"text", "hex", "no encoding 'hex'"),
     ],
