@@ -2,12 +2,16 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from ..errors import InputError
 from .app import app
-from .options import Encoding, Field, Inputs, reading_progress
+from .options import Encoding, Field, Inputs, load_pipeline, load_tokenizer, reading_progress
+
+if TYPE_CHECKING:
+    from spacy.language import Language
 
 
 @app.command()
@@ -15,18 +19,73 @@ def index(
     files: Inputs,
     output: Annotated[Path, typer.Option("--output", "-o", help="The index's folder.")],
     replace: Annotated[
-        bool, typer.Option("--replace", help="Keep only these files, instead of adding them.")
+        bool, typer.Option("--replace", help="Hold only these files, instead of adding them.")
     ] = False,
+    lang: Annotated[
+        str | None, typer.Option(help="Index words, cut by this language's tokenizer: zh, en, fr…")
+    ] = None,
+    model: Annotated[
+        str | None, typer.Option("--model", "-m", help="Index words with this pipeline's tags.")
+    ] = None,
+    fold: Annotated[
+        bool, typer.Option(help="Count both scripts, and full and half width, as one.")
+    ] = True,
+    table: Annotated[bool, typer.Option(help="Count the table of frequent n-grams.")] = True,
+    max_length: Annotated[int, typer.Option(help="The table's longest n-gram.")] = 6,
+    min_frequency: Annotated[int, typer.Option(help="The table's lowest frequency.")] = 3,
+    window: Annotated[int, typer.Option(help="The table's longest step in a chain.")] = 20,
+    jobs: Annotated[
+        int | None, typer.Option("--jobs", "-j", min=1, max=256, help="Threads [default: cores].")
+    ] = None,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Count on this Dask scheduler's workers.")
+    ] = None,
     encoding: Encoding = None,
     field: Field = "text",
 ) -> None:
-    """Index a corpus and count its n-grams."""
+    """Index a corpus of characters or words, and count its n-grams.
+
+    Run it again to add files, or to go on after an interruption.
+    """
+    from ..corpus.counting import TableSettings
     from ..corpus.files import find_files
     from ..corpus.indexing import build_index
-    from ..corpus.passages import CharacterReader
+    from ..corpus.opener import content_suffix
+    from ..corpus.passages import TOKENIZED_SUFFIXES, CharacterReader, Reader
 
+    settings = TableSettings(max_length, min_frequency, window)
     files = find_files(files)
+    reader: Reader = CharacterReader(encoding, field)
+    if lang or model or any(content_suffix(file) in TOKENIZED_SUFFIXES for file in files):
+        from ..pipeline.word_reader import WordReader
+
+        reader = WordReader(_pipeline(lang, model), encoding, field)
     with reading_progress(files) as progress:
-        reader = CharacterReader(encoding, field)
-        built = build_index(files, output, reader=reader, replace=replace, progress=progress)
-    print(f"{output}: {len(built):,} positions", file=sys.stderr)
+        built = build_index(
+            files,
+            output,
+            reader=reader,
+            fold=fold,
+            table=settings if table else None,
+            replace=replace,
+            jobs=jobs,
+            scheduler=scheduler,
+            progress=progress,
+        )
+    print(f"{output}: {built.summary()}", file=sys.stderr)
+
+
+def _pipeline(lang: str | None, model: str | None) -> "Language | None":
+    import spacy
+
+    if model and lang:
+        raise InputError("--model brings its own tokenizer: leave --lang out.")
+    if model:
+        return load_pipeline(model)
+    if lang == "zh":
+        return load_tokenizer()
+    try:
+        return spacy.blank(lang) if lang else None
+    except ImportError as error:
+        reason = " ".join(str(error).split())[:200]
+        raise InputError(f"spaCy has no tokenizer for {lang} ({reason}): check --lang.") from None

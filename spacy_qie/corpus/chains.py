@@ -1,54 +1,107 @@
-"""Finding one n-gram in a shard, side by side or as a chain."""
+"""Finding one n-gram in a shard, side by side or as a chain, from its items' postings."""
 
 import numba
 import numpy as np
+from numba import int64, uint64
 
 from .ngrams import MISSING, search
 from .prefetch import AHEAD, prefetch
+from .shard import ShardArrays
 from .vocabulary import BOUNDARY
+
+STRIDE = 16  # postings that one vector instruction compares
+LEAP = 16 * STRIDE
 
 
 @numba.njit(cache=True, nogil=True)
-def _postings(keys, bounds, postings, item):
+def occurrences(shard: ShardArrays, ngram: np.ndarray) -> np.ndarray:
+    """Where `ngram` starts in the shard's own part."""
+    rarest = _rarest(shard, ngram)
+    return _exact(shard, postings_of(shard, ngram[rarest]), rarest, ngram)
+
+
+@numba.njit(cache=True, nogil=True)
+def count_chains(shard: ShardArrays, ngram: np.ndarray, window: int) -> tuple[int, int]:
+    """The frequency and the window frequency.
+
+    Going right from the rarest item leaves few ends of chains. Going left from those finds
+    the starts, and both ways the work follows the shorter list.
+    """
+    rarest, boundaries = _rarest(shard, ngram), postings_of(shard, BOUNDARY)
+    places = [postings_of(shard, item) for item in ngram]
+    for k in range(rarest + 1, len(ngram)):
+        places[k] = _within(places[k], places[k - 1], 1, window, boundaries[:0])
+    for k in range(len(ngram) - 2, -1, -1):
+        places[k] = _within(places[k], places[k + 1], -window, -1, boundaries)
+    starts = places[0]
+    chains = np.searchsorted(starts, shard[5]) - np.searchsorted(starts, shard[4])
+    return len(_exact(shard, starts, 0, ngram)), chains
+
+
+@numba.njit(cache=True, nogil=True)
+def postings_of(shard: ShardArrays, item: int) -> np.ndarray:
+    _, keys, bounds, postings, _, _ = shard
     k = search(keys, 0, len(keys), item)
     return postings[:0] if k == MISSING else postings[bounds[k] : bounds[k + 1]]
 
 
 @numba.njit(cache=True, nogil=True)
-def occurrences(items, keys, bounds, postings, start, stop, ngram):
-    anchor, candidates = 0, _postings(keys, bounds, postings, ngram[0])
+def _rarest(shard: ShardArrays, ngram: np.ndarray) -> int:
+    rarest = 0
     for k in range(1, len(ngram)):
-        other = _postings(keys, bounds, postings, ngram[k])
-        if len(other) < len(candidates):
-            anchor, candidates = k, other
-    found, size = np.empty(len(candidates), np.int64), 0
-    for i in range(len(candidates)):
-        prefetch(items, np.int64(candidates[min(i + AHEAD, len(candidates) - 1)]))
-        position = np.int64(candidates[i]) - anchor
+        if len(postings_of(shard, ngram[k])) <= len(postings_of(shard, ngram[rarest])):
+            rarest = k
+    return rarest
+
+
+@numba.njit(cache=True, nogil=True)
+def _exact(shard: ShardArrays, places: np.ndarray, offset: int, ngram: np.ndarray) -> np.ndarray:
+    """The starts of the occurrences that have their item number `offset` among `places`."""
+    items, _, _, _, start, stop = shard
+    found, size = np.empty(len(places), np.int64), 0
+    for i in range(len(places)):
+        prefetch(items, int64(places[uint64(min(i + 2 * AHEAD, len(places) - 1))]))
+        position = int64(places[i]) - offset
         if start <= position < stop and position + len(ngram) <= len(items):
             same = True
             for k in range(len(ngram)):
-                same &= items[position + k] == ngram[k]
-            found[size] = position
+                same &= items[uint64(position + k)] == ngram[k]
+            found[uint64(size)] = position
             size += same
     return found[:size]
 
 
 @numba.njit(cache=True, nogil=True)
-def count_chains(items, keys, bounds, postings, start, stop, ngram, window):
-    starts = _postings(keys, bounds, postings, ngram[-1]).astype(np.int64)
-    ends = _postings(keys, bounds, postings, BOUNDARY)
-    for k in range(len(ngram) - 2, -1, -1):
-        mine = _postings(keys, bounds, postings, ngram[k]).astype(np.int64)
-        j = e = size = 0
-        for p in mine:
-            while j < len(starts) and starts[j] <= p:
-                j += 1
-            if j < len(starts) and starts[j] <= p + window:
-                while ends[e] < p:
-                    e += 1
-                if ends[e] > starts[j]:
-                    mine[size] = p
-                    size += 1
-        starts = mine[:size]
-    return np.count_nonzero((starts >= start) & (starts < stop))
+def _within(
+    places: np.ndarray, anchors: np.ndarray, low: int, high: int, boundaries: np.ndarray
+) -> np.ndarray:
+    """The `places` from `low` to `high` past an anchor, with no boundary from there up to it."""
+    found, size, at, boundary = np.empty(len(places), np.uint32), 0, 0, 0
+    for anchor in anchors:
+        at = _seek(places, at, int64(anchor) + low)
+        if at < len(places) and places[uint64(at)] <= int64(anchor) + high:
+            boundary = _seek(boundaries, boundary, anchor)
+            floor = boundaries[uint64(boundary - 1)] if boundary else 0
+            while at < len(places) and places[uint64(at)] <= int64(anchor) + high:
+                found[uint64(size)] = places[uint64(at)]
+                size += places[uint64(at)] > floor
+                at += 1
+    return found[:size]
+
+
+@numba.njit(cache=True, nogil=True, inline="always")
+def _seek(values: np.ndarray, at: int, target: int) -> int:
+    """The first index from `at` on whose value reaches `target`."""
+    lowest = np.uint32(max(target, 0))
+    while at + LEAP <= len(values) and values[uint64(at + LEAP - 1)] < lowest:
+        at += LEAP
+    while at + STRIDE <= len(values) and values[uint64(at + STRIDE - 1)] < lowest:
+        at += STRIDE
+    if at + STRIDE <= len(values):
+        below = np.uint32(0)
+        for k in range(STRIDE):
+            below = np.uint32(below + (values[uint64(at + k)] < lowest))
+        return at + int64(below)
+    while at < len(values) and values[uint64(at)] < lowest:
+        at += 1
+    return at

@@ -6,16 +6,16 @@ import time
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from tqdm import tqdm
 
-from ..errors import StorageError
 from .association import MAX_LENGTH, MAX_WINDOW, MIN_FREQUENCY, WINDOW, require_range
 from .exact_counts import count_endings
+from .growth import carry_over, write_subtrie
 from .manifest import Manifest
-from .mapped import Mapped, write_mapped
+from .mapped import Mapped, is_sound, write_mapped
 from .shard import Shard
 from .tasks import Workers
 from .vocabulary import Vocabulary
@@ -40,28 +40,45 @@ class TableSettings:
 def count_table(
     folder: Path,
     manifest: Manifest,
+    earlier: Manifest | None,
     vocabulary: Vocabulary,
     settings: TableSettings,
     workers: Workers,
 ) -> dict[str, Any]:
-    """Write the table's two files, and return the manifest's entry for them."""
+    """Write the table's files, and return the manifest's entry for them."""
     shards = [folder.resolve() / shard.file for shard in manifest.shards]
-    # Named after all that they depend on, the files of an earlier run are simply found again.
-    inputs = repr((settings, [shard.name for shard in shards]))
-    stamp = hashlib.sha256(inputs.encode()).hexdigest()[:16]
-    ngrams, windows = (folder.resolve() / f"{name}-{stamp}.bin" for name in ("ngrams", "windows"))
-    if not _is_sound(ngrams):
-        _count_ngrams(ngrams, shards, vocabulary.lexical(), settings, workers)
-    _count_windows(windows, ngrams, shards, vocabulary.size, settings.window, workers)
-    return dataclasses.asdict(settings) | {"ngrams": ngrams.name, "windows": windows.name}
+    files = _table_files(shards, settings)
+    if not is_sound(files.ngrams):
+        _count_ngrams(files.ngrams, shards, vocabulary.lexical(), settings, workers)
+    old = shards[: len(earlier.shards)] if earlier else []
+    if old and (old == shards or not _is_finished(_table_files(old, settings), len(old))):
+        old = []
+    if not _is_finished(files, len(shards)):
+        _count_windows(shards, old, vocabulary.size, settings, workers)
+    return dataclasses.asdict(settings) | {
+        "ngrams": files.ngrams.name,
+        "windows": files.windows.name,
+    }
 
 
-def _is_sound(path: Path) -> bool:
-    try:
-        Mapped(path).verify()
-    except StorageError:
-        return False
-    return True
+class TableFiles(NamedTuple):
+    ngrams: Path
+    windows: Path
+    newcomers: Path
+
+
+def _table_files(shards: list[Path], settings: TableSettings) -> TableFiles:
+    """Named after all that they depend on, the files of an earlier run are simply found again."""
+    stamp = hashlib.sha256(repr((settings, [shard.name for shard in shards])).encode()).hexdigest()
+    return TableFiles(*(shards[0].with_stem(f"{name}-{stamp[:16]}") for name in TableFiles._fields))
+
+
+def _is_finished(files: TableFiles, shards: int) -> bool:
+    return (
+        is_sound(files.windows)
+        and Mapped(files.windows).meta["done"] == shards
+        and is_sound(files.ngrams)
+    )
 
 
 def _count_ngrams(
@@ -74,7 +91,7 @@ def _count_ngrams(
     shares = np.cumsum(totals[endings]) * (settings.max_length + 1) // PART_SIZE
     groups = np.split(endings, np.flatnonzero(np.diff(shares)) + 1)
     parts = {path.with_stem(f"{path.stem}-{n}"): group for n, group in enumerate(groups)}
-    missing = [part for part in parts if not _is_sound(part)]
+    missing = [part for part in parts if not is_sound(part)]
     limits = settings.max_length, settings.min_frequency
     tasks = ((shards, parts[part], totals[parts[part]], lexical, *limits) for part in missing)
     results = _shown(workers.map(count_endings, tasks), "n-grams", len(missing))
@@ -107,24 +124,34 @@ def _join_parts(path: Path, parts: list[Path], levels: int) -> None:
 
 
 def _count_windows(
-    path: Path, trie: Path, shards: list[Path], alphabet: int, window: int, workers: Workers
+    shards: list[Path], old: list[Path], alphabet: int, settings: TableSettings, workers: Workers
 ) -> None:
-    """Add up the shards' counts. The file doubles as the checkpoint, and says how far it is."""
-    if _is_sound(path):
-        done = Mapped(path).meta["shards"]
-        totals = Mapped(path)["window_frequency"].copy()
-    else:
-        ngrams = Mapped(trie)
-        done, totals = 0, np.zeros(len(ngrams["first"]), np.uint32)
-        totals[: ngrams.meta["sizes"][0]] = ngrams["frequency"][: ngrams.meta["sizes"][0]]
-    tasks = [(shard, trie, alphabet, window) for shard in shards[done:]]
+    """Add up the shards' counts. The `old` ones have a table. The file is also the checkpoint."""
+    files = _table_files(shards, settings)
+    done, totals = 0, _unigram_totals(Mapped(files.ngrams))
+    if old:
+        earlier, trie = _table_files(old, settings), Mapped(files.ngrams)
+        lacking = carry_over(Mapped(earlier.ngrams), Mapped(earlier.windows), trie, totals)
+        write_subtrie(files.newcomers, trie, lacking)
+        newcomers = np.flatnonzero(lacking)
+    if is_sound(files.windows) and (checkpoint := Mapped(files.windows)).meta["old"] == len(old):
+        done, totals[:] = checkpoint.meta["done"], checkpoint["window_frequency"]
+    tries = [files.newcomers] * len(old) + [files.ngrams] * (len(shards) - len(old))
+    tasks = [(*pair, alphabet, settings.window) for pair in zip(shards, tries, strict=True)][done:]
     saved = time.monotonic()
     for rows, counts in _shown(workers.map(count_windows, tasks), "windows", len(tasks)):
-        np.add.at(totals, rows, counts)
+        np.add.at(totals, newcomers[rows] if done < len(old) else rows, counts)
         done += 1
         if done == len(shards) or time.monotonic() - saved > CHECKPOINT_SECONDS:
-            write_mapped(path, {"window_frequency": totals}, shards=done)
+            write_mapped(files.windows, {"window_frequency": totals}, done=done, old=len(old))
             saved = time.monotonic()
+
+
+def _unigram_totals(trie: Mapped) -> np.ndarray:
+    """A zero for each row, except that the chains of one item are its occurrences."""
+    totals, unigrams = np.zeros(len(trie["first"]), np.uint32), trie.meta["sizes"][0]
+    totals[:unigrams] = trie["frequency"][:unigrams]
+    return totals
 
 
 def _shown(results: Iterable[Any], name: str, total: int) -> Iterable[Any]:

@@ -68,6 +68,11 @@ class CorpusIndex:
             )
         return NgramTable(self.folder, self.manifest.table)
 
+    def summary(self) -> str:
+        units = sum(int(shard.frequencies()[1:].sum()) for shard in self.shards)
+        files = len(self.manifest.sources)
+        return f"{units:,} {self.manifest.settings['unit']} from {files:,} file{'s' * (files > 1)}"
+
     def encode(self, ngram: Ngram) -> np.ndarray:
         """The items of an n-gram."""
         units = ngram.split() if self.has_words and isinstance(ngram, str) else ngram
@@ -87,11 +92,8 @@ class CorpusIndex:
         if not 2 <= len(items) <= MAX_LENGTH:
             raise InputError(f"cpr needs 2 to {MAX_LENGTH} items, and {ngram!r} has {len(items)}.")
         require_range("The window", window, 1, MAX_WINDOW)
-        chains = sum(
-            count_chains(s.items, s.keys, s.bounds, s.postings, s.start, s.stop, items, window)
-            for s in self.shards
-        )
-        return Association(self.frequency(ngram), chains)
+        counts = [count_chains(shard.arrays, items, int(window)) for shard in self.shards]
+        return Association(*map(sum, zip(*counts, strict=True)))
 
     def positions(self, ngram: Ngram, limit: int | None = None) -> np.ndarray:
         """Where the n-gram starts, in order. With a `limit`, an even sample."""
@@ -124,10 +126,7 @@ class CorpusIndex:
         )
 
     def _occurrences(self, items: np.ndarray) -> list[np.ndarray]:
-        return [
-            occurrences(s.items, s.keys, s.bounds, s.postings, s.start, s.stop, items)
-            for s in self.shards
-        ]
+        return [occurrences(shard.arrays, items) for shard in self.shards]
 
 
 def sample_evenly(values: np.ndarray, limit: int | None) -> np.ndarray:

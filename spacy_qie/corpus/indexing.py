@@ -21,7 +21,7 @@ from .files import find_files
 from .folding import Folding
 from .index import CorpusIndex
 from .manifest import MANIFEST, Manifest, ShardEntry, Source
-from .mapped import Mapped
+from .mapped import is_sound
 from .opener import STANDARD_STREAM, Progress, StrPath, display_name
 from .passages import CharacterReader, Passage, Reader
 from .shard import OVERLAP, write_shard
@@ -74,7 +74,7 @@ def build_index(
         if not manifest.shards:
             raise InputError("The corpus is empty: name files that hold some text.")
         if table:
-            manifest.table = count_table(folder, manifest, vocabulary, table, counters)
+            manifest.table = count_table(folder, manifest, published, vocabulary, table, counters)
     manifest.write(folder / MANIFEST)
     _tidy(folder, manifest)
     return CorpusIndex.from_disk(folder)
@@ -139,13 +139,8 @@ def _reusable(
 
 
 def _is_current(folder: Path, shard: ShardEntry, wanted: dict[str, Source]) -> bool:
-    if not all(_same(source, wanted.get(source.path)) for source in shard.sources):
-        return False
-    try:
-        Mapped(folder / shard.file).verify()
-    except StorageError:
-        return False
-    return True
+    unchanged = all(_same(source, wanted.get(source.path)) for source in shard.sources)
+    return unchanged and is_sound(folder / shard.file)
 
 
 def _same(source: Source, other: Source | None) -> bool:

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from ..errors import StorageError
 from .outputs import output_file
 from .storage import Format
 
@@ -71,3 +72,12 @@ class Mapped:
         for name in names or self._arrays:
             array, checksum = self._arrays[name]
             INDEX.require(zlib.crc32(array.data) == checksum, f"{self.path} is altered")
+
+
+def is_sound(path: Path) -> bool:
+    """Whether a file is there and undamaged."""
+    try:
+        Mapped(path).verify()
+    except StorageError:
+        return False
+    return True

@@ -77,7 +77,7 @@ class Level:
         if self.length == 2:
             return shorter.first.searchsorted(self.first).astype(np.int32)
         middles = shorter.prefix[self.suffix] + np.int64(table[self.length - 2].rows.start)
-        rows = _children(table.first, table.children, middles, self.first)
+        rows = find_children(table.first, table.children, middles, self.first)
         return (rows - shorter.rows.start).astype(np.int32)
 
     @functools.cached_property
@@ -106,9 +106,10 @@ def search(first: np.ndarray, low: int, high: int, item: int) -> int:
 
 
 @numba.njit(cache=True, nogil=True)
-def _children(
+def find_children(
     first: np.ndarray, children: np.ndarray, parents: np.ndarray, items: np.ndarray
 ) -> np.ndarray:
+    """The row of each parent's child for an item. Rows count from the start of the trie."""
     rows = np.empty(len(parents), np.int64)
     for i, parent in enumerate(parents):
         rows[i] = search(first, children[parent], children[parent + 1], items[i])

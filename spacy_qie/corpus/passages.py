@@ -7,12 +7,13 @@ from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
-from .files import KINDS, read_records
+from .files import file_kind, read_records
 from .folding import to_codes
-from .opener import Progress, content_suffix, read_blocks
+from .opener import Progress, read_blocks
 from .vocabulary import BOUNDARY, Vocabulary
 
 PASSAGE_LENGTH = 1 << 18
+TOKENIZED_SUFFIXES = (".conllu", ".spacy")
 _EMPTY_LINES = re.compile(r"\n\s*\n")
 
 
@@ -76,7 +77,7 @@ def read_texts(
     path: str, encoding: str | None, field: str, progress: Progress | None
 ) -> Iterator[Text]:
     """The documents of plain text, JSONL or a table, with their line numbers."""
-    if content_suffix(path) not in KINDS:
+    if file_kind(path) == "text":
         yield from _plain_texts(read_blocks(path, encoding, progress))
         return
     for record in read_records(path, encoding, field, progress=progress):

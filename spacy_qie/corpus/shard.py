@@ -15,6 +15,7 @@ from .vocabulary import BOUNDARY, Word
 # so that every chain and pattern lies whole in the shard where it starts.
 OVERLAP = 1 << 14
 LINE_FEED = 10
+ShardArrays = tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, int, int]
 
 
 class Shard:
@@ -26,9 +27,11 @@ class Shard:
     def __init__(self, path: Path) -> None:
         self.file = file = Mapped(path)
         self.forms, self.items = file["forms"], file["items"]
+        file.verify("keys", "bounds")
         self.keys, self.bounds, self.postings = file["keys"], file["bounds"], file["postings"]
         self.start: int = file.meta["start"]
         self.stop: int = file.meta["stop"]
+        self.arrays = self.items, self.keys, self.bounds, self.postings, self.start, self.stop
 
     def __len__(self) -> int:
         return self.stop - self.start
