@@ -14,10 +14,12 @@ from .options import (
     Field,
     InputFormat,
     Inputs,
+    ListEncoding,
     Model,
     Output,
     Processes,
     Words,
+    add_lists,
     load_pipeline,
 )
 from .reading import open_source
@@ -56,6 +58,7 @@ def annotate(
         str | None, typer.Option(metavar="FILE", help="Your expressions: rows of text and label.")
     ] = None,
     encoding: Encoding = None,
+    list_encoding: ListEncoding = None,
     field: Field = "text",
     input_format: InputFormat = None,
     processes: Processes = 1,
@@ -78,11 +81,8 @@ def annotate(
     lists = [path for path in (words, expressions) if path]
     with open_source(files, output, encoding, field, input_format, processes) as source:
         inputs = [*source.files, *lists]
-        nlp = load_pipeline(model, words=words)
-        if expressions:
-            from ..formats.spans import detector_of
-
-            detector_of(nlp).add_file(expressions)
+        nlp = load_pipeline(model)
+        add_lists(nlp, words, expressions, list_encoding)
         if layout == "docbin":
             _write_docbin(nlp, source, output, inputs, parts)
             return

@@ -55,38 +55,50 @@ Words = Annotated[
     str | None,
     typer.Option("--words", metavar="FILE", help="A list of your own words, each to be one token."),
 ]
+ListEncoding = Annotated[
+    str | None, typer.Option("--list-encoding", help="The word lists' encoding, if not detected.")
+]
 
 
 def load_tokenizer(
-    model: str = DEFAULT_MODEL, *, mode: str | None = None, words: str | None = None
+    model: str = DEFAULT_MODEL,
+    *,
+    mode: str | None = None,
+    words: str | None = None,
+    list_encoding: str | None = None,
 ) -> "Language":
     """The pipeline with our tokenizer and without our components."""
     config = {"nlp": {"tokenizer": {"mode": mode}}} if mode else {}
     components = ["qie_detector", "qie_idiomaticity", "qie_sentencizer"]
-    nlp = load_pipeline(model, words=words, config=config, exclude=components)
-    _our_tokenizer(nlp, model)
+    nlp = load_pipeline(model, config=config, exclude=components)
+    _our_tokenizer(nlp)
+    add_lists(nlp, words, None, list_encoding)
     return nlp
 
 
-def load_pipeline(
-    model: str = DEFAULT_MODEL, *, words: str | None = None, **settings: Any
-) -> "Language":
-    """`spacy.load`, with one line that says what to do if it fails. `words` is a word list."""
-    nlp = _load(model, settings)
-    if words:
-        from ..corpus.files import read_rows
+def add_lists(
+    nlp: "Language", words: str | None, expressions: str | None, encoding: str | None
+) -> None:
+    """Teach `nlp` the user's word list and expressions."""
+    from ..formats.spans import detector_of
 
-        _our_tokenizer(nlp, model).add_words([cells[0] for _, cells in read_rows(words)])
-    return nlp
+    try:
+        if words:
+            _our_tokenizer(nlp).add_words_from(words, encoding=encoding)
+        if expressions:
+            detector_of(nlp).add_file(expressions, encoding=encoding)
+    except InputError as error:
+        raise InputError(str(error).replace("--encoding", "--list-encoding")) from None
 
 
-def _our_tokenizer(nlp: "Language", model: str) -> Any:
+def _our_tokenizer(nlp: "Language") -> Any:
     if not hasattr(nlp.tokenizer, "cut"):
-        raise InputError(f"{model} does not have spacy-qie's tokenizer: check --model.")
+        raise InputError("This pipeline does not have spacy-qie's tokenizer: check --model.")
     return nlp.tokenizer
 
 
-def _load(model: str, settings: dict[str, Any]) -> "Language":
+def load_pipeline(model: str = DEFAULT_MODEL, **settings: Any) -> "Language":
+    """`spacy.load`, with one line that says what to do if it fails."""
     import spacy
 
     if not spacy.util.is_package(model) and not (Path(model) / "config.cfg").is_file():

@@ -12,6 +12,7 @@ from .options import (
     Field,
     InputFormat,
     Inputs,
+    ListEncoding,
     Mode,
     Model,
     Output,
@@ -34,6 +35,7 @@ def tokenize(
     ] = False,
     separator: Annotated[str, typer.Option(help="What to write between words.")] = " ",
     encoding: Encoding = None,
+    list_encoding: ListEncoding = None,
     field: Field = "text",
     input_format: InputFormat = None,
     processes: Processes = 1,
@@ -44,7 +46,7 @@ def tokenize(
     with open_source(files, output, encoding, field, input_format, processes) as source:
         from ..formats.words import cut_lines
 
-        nlp = load_tokenizer(model, mode=mode, words=words)
+        nlp = load_tokenizer(model, mode=mode, words=words, list_encoding=list_encoding)
         with output_file(output, inputs=[*source.files, *filter(None, [words])]) as stream:
             job = partial(cut_lines, separator=separator, search=search)
             stream.writelines(source.run(nlp, job))

@@ -10,6 +10,7 @@ from spacy.tokens import Doc, DocBin
 
 from ...corpus.files import Record, write_jsonl
 from ...errors import InputError
+from ...expressions.lexicon import check_expression
 from ..spans import SPANS_KEY, describe, detector_of, spans_of
 from .answers import Answer, Report, answered_tasks, place_of, read_answer, reconcile
 from .offsets import make_doc
@@ -65,12 +66,16 @@ def write_training_data(
     changes = lexicon_changes(nlp, train_votes + dev_votes, report)
     write_jsonl(folder / "changes.jsonl", changes)
     # Scoring on dev is fair only without dev's own corrections.
-    taught = {detector_of(nlp).folding(vote.text) for vote in train_votes if vote.corrects}
-    fair = (change for change in changes if detector_of(nlp).folding(change["text"]) in taught)
-    write_jsonl(folder / "train-changes.jsonl", fair)
+    write_jsonl(folder / "train-changes.jsonl", _asked_for(nlp, changes, train_votes))
     write_jsonl(folder / "report.jsonl", report.notes)
     report.counts.update({"for training": len(train), "for development": len(dev)})
     report.counts["lexicon changes"] = len(changes)
+
+
+def _asked_for(nlp: Language, changes: list[dict[str, str]], votes: list[Vote]) -> list[Any]:
+    fold = detector_of(nlp).folding
+    corrected = {fold(vote.text) for vote in votes if vote.corrects}
+    return [change for change in changes if fold(change["text"]) in corrected]
 
 
 def split(answers: list[Answer], dev_share: float) -> tuple[list[Answer], list[Answer]]:
@@ -126,5 +131,9 @@ def lexicon_changes(nlp: Language, votes: Iterable[Vote], report: Report) -> lis
                 f"{place_of(first.record)}; the lexicon stays as it is.",
             )
         elif any(vote.corrects for vote in (first, *others)):
-            changes.append({"text": first.text, "label": first.label})
+            try:
+                text, label = check_expression(first.text, first.label)
+                changes.append({"text": text, "label": label})
+            except InputError as error:
+                report.note("unusable", first.record, f"not for the lexicon. {error}")
     return changes
