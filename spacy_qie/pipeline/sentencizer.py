@@ -1,0 +1,37 @@
+"""`qie_sentencizer`: sentence starts from punctuation and line breaks.
+
+Unlike spaCy's sentencizer, it gives an opening quotation mark to the sentence that it opens.
+"""
+
+import re
+
+import numpy as np
+from spacy.attrs import IDX, SENT_START
+from spacy.tokens import Doc
+
+from .texts import text_of
+
+_END = re.compile(
+    r"[。！？!?｡.\n\r\u2028\u2029]"
+    r"(?<![\d.A-Z]\.)(?<!\.(?=[.a-zA-Z\d]))"  # not the dot of a list number, initial or name
+    r"[。！？!?…”’」』）)】》〉〕\]]*(?:\"(?!\S))?\s*"
+)
+_CONTINUING = "，,、；;"
+
+
+def mark_sentences(doc: Doc) -> Doc:
+    """Boundaries that an earlier component set are left as they are."""
+    length = len(doc)
+    if length < 2 or doc.has_annotation(SENT_START):  # type: ignore[arg-type]
+        return doc
+    text = text_of(doc)
+    ends = [match.end() for match in _END.finditer(text)]
+    offsets = [end for end in ends if end < len(text) and text[end] not in _CONTINUING]
+    marks = np.empty(length, np.int64)
+    marks.fill(-1)
+    marks[0] = 1
+    if offsets:
+        starts, wanted = doc.to_array(IDX), np.array(offsets, np.uint64)
+        tokens = starts[:-1].searchsorted(wanted)
+        marks[tokens[starts[tokens] == wanted]] = 1  # the ? inside a URL starts no token
+    return doc.from_array([SENT_START], marks.view(np.uint64))

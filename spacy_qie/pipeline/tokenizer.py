@@ -1,0 +1,216 @@
+"""`spacy_qie.CprTokenizer.v1`: a `Segmenter` as spaCy's tokenizer."""
+
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import srsly
+from spacy.language import Language
+from spacy.scorer import Scorer
+from spacy.tokens import Doc, DocBin
+from spacy.training import Example, validate_examples
+from spacy.vocab import Vocab
+
+from ..corpus.files import find_files, line_error, output_folder, read_rows
+from ..corpus.storage import Format, pack_strings, unpack_strings
+from ..errors import InputError
+from ..segment.explanation import Gap, explain
+from ..segment.gold import read_gold
+from ..segment.model import Model
+from ..segment.segmenter import Segmenter, check_mode, check_words
+from .attributes import add_lexical_attributes
+from .installed import DEFAULT_PIPELINE, component_folder
+from .texts import remember_text
+
+MODEL_FILE, WORDS_FILE = "model.npz", "words.npz"
+WORDS_FORMAT = Format("list of user words", 1)
+
+
+class CprTokenizer:
+    def __init__(self, vocab: Vocab, mode: str = "trained") -> None:
+        check_mode(mode)
+        self.vocab, self.mode = vocab, mode
+        self._model: Model | None = None
+        self._words: dict[str, bool] = {}
+        self._segmenter: Segmenter | None = None
+
+    @property
+    def model(self) -> Model:
+        """Until it is trained or loaded, the tokenizer takes the model of the installed zh_qie."""
+        return self._model or self._set_model(_load_tokenizer(self.vocab, DEFAULT_PIPELINE).model)
+
+    @property
+    def segmenter(self) -> Segmenter:
+        if self._segmenter is None:
+            self._segmenter = Segmenter(self.model, self.mode, dict(self._words))
+        return self._segmenter
+
+    def __call__(self, text: str) -> Doc:
+        orths, spaces = (self._segmenter or self.segmenter).hashes(text)
+        try:
+            doc = Doc(self.vocab, orths, spaces)  # type: ignore[arg-type]
+        except KeyError:
+            doc = Doc(self.vocab, self._spell_new_words(text, orths, spaces), spaces)
+        remember_text(doc, text)
+        return doc
+
+    def pipe(self, texts: Iterable[str], batch_size: int = 1000) -> Iterator[Doc]:
+        return map(self, texts)
+
+    def cut(self, text: str, *, search: bool = False) -> list[str]:
+        """The words and whitespace of `text`. `search` puts the words inside each before it."""
+        return self.segmenter.cut(text, search=search)
+
+    def explain(self, text: str) -> list[Gap]:
+        """The decision at each gap between two characters, and its evidence."""
+        return explain(self.segmenter, text)
+
+    def knows(self, word: str) -> bool:
+        return self.segmenter.knows(word)
+
+    @property
+    def words(self) -> dict[str, bool]:
+        """The user's words, each with whether it is a hint."""
+        return dict(self._words)
+
+    def add_words(self, words: Iterable[str], *, hint: bool = False) -> None:
+        """Make each word one token, in either script: always, or as a hint where it fits."""
+        for word in check_words(words):
+            self._words.pop(word, None)  # the latest comes last, and so wins in either script
+            self._words[word] = hint
+        self._segmenter = None
+
+    def add_words_from(
+        self, path: str | Path, *, hint: bool = False, encoding: str | None = None
+    ) -> None:
+        """Add the first column of a word list, which may be in jieba's format."""
+        words = []
+        for line, cells in read_rows(path, encoding):
+            try:
+                words += check_words(cells[:1])
+            except InputError as error:
+                raise line_error(path, line, str(error)) from None
+        self.add_words(words, hint=hint)
+
+    def remove_words(self, words: Iterable[str]) -> None:
+        fold = self.model.folding
+        gone = set(map(fold, check_words(words)))
+        self._set_words({word: h for word, h in self._words.items() if fold(word) not in gone})
+
+    def score(self, examples: Iterable[Example]) -> dict[str, Any]:
+        validate_examples(examples, "CprTokenizer.score")
+        return Scorer.score_tokenization(examples)
+
+    def initialize(
+        self,
+        get_examples: Callable[[], Iterable[Example]] | None = None,
+        *,
+        nlp: Language | None = None,
+        base: str | None = None,
+        index: str | None = None,
+        gold: str | list[str] | None = None,
+        word_lists: str | None = None,
+        idioms: str | None = None,
+        size: int = 1_300_000,
+        epochs: int = 4,
+        pkuseg_model: str | None = None,
+        pkuseg_user_dict: str | None = None,
+    ) -> None:
+        """Start from a corpus `index` or from the pipeline `base`, then learn from `gold`.
+
+        spaCy passes the two pkuseg settings to every Chinese tokenizer. They are ignored.
+        """
+        if base and index:
+            raise InputError("Train the tokenizer from either an index or a base, not from both.")
+        if base:
+            start = _load_tokenizer(self.vocab, base)
+            self._set_model(start.model)
+            self._set_words({**start.words, **self._words})
+        if not (index or gold or idioms):
+            return
+        from ..segment import training
+        from ..segment.features import read_word_lists
+
+        sentences = [words for path in find_files(gold or []) for words in _read_gold(path)]
+        lists = read_word_lists(word_lists) if word_lists else []
+        listed = [cells[0] for _, cells in read_rows(idioms)] if idioms else None
+        if index:
+            model = training.train(index, sentences, lists, listed or [], size, epochs)
+        else:
+            model = training.adapt(self.model, sentences, lists, listed, epochs)
+        self._set_model(model)
+
+    def to_bytes(self, **kwargs: Any) -> bytes:
+        return srsly.msgpack_dumps(self._files())
+
+    def from_bytes(self, data: bytes, **kwargs: Any) -> "CprTokenizer":
+        try:
+            files = srsly.msgpack_loads(data)
+            model, words = bytes(files[MODEL_FILE]), bytes(files[WORDS_FILE])
+        except (ValueError, KeyError, TypeError):
+            raise WORDS_FORMAT.damaged("these bytes are not a CprTokenizer's") from None
+        return self._load(model, words)
+
+    def to_disk(self, path: str | Path, **kwargs: Any) -> None:
+        files = self._files()
+        with output_folder(path) as folder:
+            for name, data in files.items():
+                (folder / name).write_bytes(data)
+
+    def from_disk(self, path: str | Path, **kwargs: Any) -> "CprTokenizer":
+        path = Path(path)
+        if not (path / MODEL_FILE).exists() and (path.is_file() or (path / "cfg").is_file()):
+            return self  # another tokenizer's data: this one replaces it through the config
+        return self._load(path / MODEL_FILE, path / WORDS_FILE)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**self.__dict__, "_segmenter": None}
+
+    def _files(self) -> dict[str, bytes]:
+        hints = np.array(list(self._words.values()), np.bool_)
+        words = WORDS_FORMAT.pack({"words": pack_strings(self._words), "hints": hints})
+        return {MODEL_FILE: self.model.to_bytes(), WORDS_FILE: words}
+
+    def _load(self, model: bytes | Path, words: bytes | Path) -> "CprTokenizer":
+        arrays, _ = WORDS_FORMAT.unpack(words, {"words": (np.uint8, 1), "hints": (np.bool_, 1)})
+        listed, hints = unpack_strings(arrays["words"]), arrays["hints"].tolist()
+        WORDS_FORMAT.require(len(listed) == len(hints), "its arrays differ in length")
+        self._set_model(Model.load(model))
+        self._set_words(dict(zip(listed, hints, strict=True)))
+        return self
+
+    def _set_model(self, model: Model) -> Model:
+        self._model, self._segmenter = model, None
+        add_lexical_attributes(self.vocab, model.folding)
+        return model
+
+    def _set_words(self, words: dict[str, bool]) -> None:
+        self._words, self._segmenter = words, None
+
+    def _spell_new_words(self, text: str, orths: list[int], spaces: list[bool]) -> list[Any]:
+        """`orths`, with a string in place of each hash that the vocabulary lacks."""
+        new = {orth for orth in set(orths) if orth not in self.vocab}
+        pieces, words = iter(self.segmenter.cut(text)), []
+        for orth, space in zip(orths, spaces, strict=True):
+            word = next(pieces)
+            words.append(word if orth in new else orth)
+            if space:
+                next(pieces)
+        return words
+
+
+def _read_gold(path: str) -> list[list[str]]:
+    if path.endswith(".spacy"):
+        docs = DocBin().from_disk(path).get_docs(Vocab())
+        sentences = [" ".join(token.text for token in doc).split() for doc in docs]
+    else:
+        sentences = list(read_gold(path))
+    if not any(len(words) > 1 for words in sentences):
+        raise InputError(f"{path} has no word boundaries: put spaces between the words.")
+    return sentences
+
+
+def _load_tokenizer(vocab: Vocab, pipeline: str) -> CprTokenizer:
+    folder = component_folder(pipeline, "tokenizer")
+    return CprTokenizer(vocab)._load(folder / MODEL_FILE, folder / WORDS_FILE)

@@ -1,0 +1,73 @@
+"""The kind of each character, which is all that the Unicode rules look at."""
+
+import functools
+
+import numpy as np
+import regex
+
+from ..corpus.folding import CODE_POINTS, HAN, Folding, from_codes
+
+(
+    OTHER,  # punctuation, symbols and emoji
+    HANZI,
+    LETTER,
+    SYLLABIC,  # kana, hangul and bopomofo, which form words apart from other letters
+    DIGIT,
+    POINT,  # a decimal point if between digits, and a connector elsewhere
+    PERCENT,
+    CONNECTOR,  # may lie inside an address, a date or a word
+    NAME_DOT,
+    DASH,  # doubled in Chinese: —— and ……
+    SPACE,  # the one U+0020 after a token
+    WHITE,
+    MARK,  # may share a grapheme cluster with a neighbour
+) = range(13)
+KINDS = MARK + 1
+
+KIND_SHIFT = 24
+CODE_MASK = (1 << KIND_SHIFT) - 1
+
+SYLLABIC_CLASS = r"\p{Hiragana}\p{Katakana}\p{Hangul}\p{Bopomofo}ーｰ"
+# Later classes overrule earlier ones.
+_CLASSES = {
+    LETTER: r"\p{L}",
+    SYLLABIC: SYLLABIC_CLASS,
+    HANZI: HAN + "々○",  # ○ is often typed for 〇
+    DIGIT: r"\p{Nd}",
+    POINT: ".．",
+    PERCENT: "%％‰",
+    CONNECTOR: r"\-+#&@_/:,'’=－／∶",
+    NAME_DOT: "·•‧・",
+    DASH: "—…─⋯",
+    WHITE: r"\s\x1c-\x1f",
+    SPACE: " ",
+    MARK: r"\p{GCB=Extend}\p{GCB=ZWJ}\p{GCB=SpacingMark}\p{GCB=Prepend}\p{GCB=Regional_Indicator}",
+}
+
+# What the models see in place of a character of each kind; Han characters stand for themselves.
+BOUNDARY = ord(",")
+SYMBOLS = np.full(KINDS, BOUNDARY, np.int32)
+SYMBOLS[[LETTER, SYLLABIC, DIGIT, PERCENT, NAME_DOT]] = [ord(symbol) for symbol in "aa0%·"]
+
+
+@functools.cache
+def kind_ranges() -> np.ndarray:
+    """Rows of a code point and the kind of all from there to the next row: the stored form."""
+    kinds = np.full(CODE_POINTS, OTHER, np.uint32)
+    codes = np.arange(CODE_POINTS)
+    codes[0xD800:0xE000] = 0  # surrogates are not characters
+    everything = from_codes(codes)
+    for kind, members in _CLASSES.items():
+        for run in regex.finditer(f"[{members}]+", everything):
+            kinds[run.start() : run.end()] = kind
+    starts = np.flatnonzero(np.diff(kinds, prepend=KINDS))
+    return np.column_stack([starts, kinds[starts]]).astype(np.uint32)
+
+
+def character_table(ranges: np.ndarray, folding: Folding) -> np.ndarray:
+    """For each code point, its kind above `KIND_SHIFT` and what it folds to below."""
+    table = np.arange(CODE_POINTS, dtype=np.uint32)
+    table[folding.pairs[:, 0]] = folding.pairs[:, 1]
+    table[ord("○")] = ord("〇")
+    table |= np.repeat(ranges[:, 1] << KIND_SHIFT, np.diff(ranges[:, 0], append=CODE_POINTS))
+    return table

@@ -1,0 +1,90 @@
+"""Keys of n-grams, and a perfect hash that finds a key's slot with no probing."""
+
+import numpy as np
+from numba import njit
+
+from .sheet import kernel
+
+_MIX = np.uint64(0x9E3779B97F4A7C15)
+_SPREAD = np.uint64(0xD6E8FEB86659FD93)
+_HALF = np.uint64(32)
+EMPTY_KEY = np.uint64(0x243F6A8885A308D3)
+
+_KEYS_PER_BUCKET = 4
+_LOAD = 0.97
+
+
+@njit
+def extend(key: np.uint64, code: int) -> np.uint64:
+    """The key of an n-gram with one more character."""
+    key = (key ^ np.uint64(code)) * _MIX
+    return key ^ key >> _HALF
+
+
+@kernel
+def keys_of(rows: np.ndarray) -> np.ndarray:
+    """The key of each row of code points. Zeros pad the shorter rows."""
+    keys = np.empty(len(rows), np.uint64)
+    for row in range(len(rows)):
+        key = EMPTY_KEY
+        for code in rows[row]:
+            if code:
+                key = extend(key, code)
+        keys[row] = key
+    return keys
+
+
+@njit
+def scale(key: np.uint64, size: int) -> np.uint64:
+    """A number below `size`, from the upper half of `key`."""
+    return (key >> _HALF) * np.uint64(size) >> _HALF
+
+
+@njit
+def slot_of(key: np.uint64, pilot: int, size: int) -> np.uint64:
+    """Where `key` lies, given the pilot of its bucket, `scale(key, len(pilots))`."""
+    return scale((key ^ np.uint64(pilot) * _MIX) * _SPREAD, size)
+
+
+def perfect_hash(keys: np.ndarray) -> tuple[np.ndarray, int]:
+    """Pilots that give distinct `keys` distinct slots, and the size of the table."""
+    size = int(len(keys) / _LOAD) + 64
+    count = len(keys) // _KEYS_PER_BUCKET + 16
+    buckets = scale.py_func(keys, count).astype(np.int64)
+    members = np.argsort(buckets, kind="stable")
+    sizes = np.bincount(buckets, minlength=count)
+    pilots, slots = np.zeros(count, np.uint16), np.zeros(len(keys), np.int64)
+    order = np.argsort(-sizes, kind="stable")  # crowded buckets first, while there is room
+    _place(keys, members, np.append(0, sizes.cumsum()), order, pilots, slots, size)
+    return pilots, size
+
+
+@kernel
+def _place(
+    keys: np.ndarray,
+    members: np.ndarray,
+    starts: np.ndarray,
+    order: np.ndarray,
+    pilots: np.ndarray,
+    slots: np.ndarray,
+    size: int,
+) -> None:
+    """Give each bucket the first pilot that sends all its keys to free slots."""
+    taken = np.zeros(size, np.bool_)
+    for bucket in order:
+        rows = members[starts[bucket] : starts[bucket + 1]]
+        for pilot in range(1 << 16):
+            placed = 0
+            for row in rows:
+                slots[row] = slot_of(keys[row], pilot, size)
+                if taken[slots[row]]:
+                    break
+                taken[slots[row]] = True
+                placed += 1
+            if placed == len(rows):
+                pilots[bucket] = pilot
+                break
+            for row in rows[:placed]:
+                taken[slots[row]] = False
+        else:
+            raise ValueError("the keys are not distinct")

@@ -1,0 +1,99 @@
+"""Model-labelled text: small segmenters and the BERT teacher vote on each gap."""
+
+import functools
+import hashlib
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import pairwise
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+from opencc import OpenCC
+from tqdm import tqdm
+
+from ..corpus.files import output_file
+from ..corpus.storage import Format
+from .gold import cuts_of
+
+if TYPE_CHECKING:
+    from .teacher import Teacher
+
+Cutter = Callable[[str], list[str]]
+
+# The teacher's vote under each standard, and each small segmenter's own. Chosen on development data.
+TEACHER_WEIGHTS = {"pkuseg": 3, "jieba": 0, "gold": 3}
+OWN_WEIGHTS = {"pkuseg": 2, "jieba": 2}
+MAJORITY = 0.48
+# Most standards keep a date or a round number whole, whatever these voters do.
+_NUMBER_WITH_UNIT = re.compile(r"\d{4}(?=年)|\d(?=[月日时万亿])")
+
+_CHUNK = 4_000  # texts
+_MAX_GOLD_LENGTH = 100
+_VOTES = Format("cache of votes", 1, "delete it")
+_TO_SIMPLIFIED, _FROM_TAIWAN = OpenCC("t2s"), OpenCC("tw2s")
+
+
+def simplified(text: str) -> str:
+    """The script that the voters know, with every offset kept."""
+    # Taiwan's rules would also change Simplified text: 么 to 幺.
+    converted = text if _TO_SIMPLIFIED.convert(text) == text else _FROM_TAIWAN.convert(text)
+    return converted if len(converted) == len(text) else text
+
+
+class Jury:
+    """The voters. `cache` keeps the tuned teacher and all votes, so that a run resumes."""
+
+    def __init__(
+        self, cutters: Mapping[str, Cutter], teacher: Callable[["Jury"], "Teacher"], cache: Path
+    ) -> None:
+        self.cutters, self._make_teacher, self.cache = cutters, teacher, cache
+
+    @functools.cached_property
+    def teacher(self) -> "Teacher":
+        return self._make_teacher(self)
+
+    def lessons(
+        self, texts: Sequence[str], gold: Sequence[list[str]]
+    ) -> tuple[list[str], list[np.ndarray]]:
+        """What `Teacher.tune` takes: a standard for each cutter, and the gold's."""
+        gold = [words for words in gold if sum(map(len, words)) <= _MAX_GOLD_LENGTH]
+        known = [np.full(len(text) + 1, np.nan) for text in texts] + [cuts_of(w) for w in gold]
+        # Older treebanks have ASCII commas, unlike the text to be labelled.
+        sentences = ["".join(words).replace(",", "，") for words in gold]
+        texts = [simplified(text) for text in (*texts, *sentences)]
+        pairs = zip(tqdm(texts, "Cutting", disable=None), known, strict=True)
+        return texts, [np.column_stack([self._own_cuts(text), cuts]) for text, cuts in pairs]
+
+    def label(self, texts: Sequence[str]) -> Iterator[list[str]]:
+        """The words of each text."""
+        weights = [TEACHER_WEIGHTS[name] for name in (*self.cutters, "gold")]
+        weights += [OWN_WEIGHTS[name] for name in self.cutters]
+        for first in tqdm(range(0, len(texts), _CHUNK), "Labelling", disable=None):
+            chunk = texts[first : first + _CHUNK]
+            cuts = np.average(self._votes(chunk) / 255, axis=1, weights=weights) > MAJORITY
+            ends = np.cumsum([len(text) + 1 for text in chunk])
+            for text, own in zip(chunk, np.split(cuts, ends[:-1]), strict=True):
+                own[[number.end() for number in _NUMBER_WITH_UNIT.finditer(simplified(text))]] = (
+                    False
+                )
+                own[[0, -1]] = True
+                yield [text[start:end] for start, end in pairwise(np.flatnonzero(own))]
+
+    def _votes(self, texts: Sequence[str]) -> np.ndarray:
+        path = self.cache / f"votes-{digest(texts)}.npz"
+        if not path.exists():
+            texts = [simplified(text) for text in texts]
+            taught = np.concatenate(self.teacher.predict(texts))
+            own = np.concatenate([self._own_cuts(text) for text in texts])
+            votes = (np.column_stack([taught, own]) * 255).round().astype(np.uint8)
+            with output_file(path, binary=True) as stream:
+                stream.write(_VOTES.pack({"votes": votes}))
+        return _VOTES.unpack(path, {"votes": (np.uint8, 2)})[0]["votes"]
+
+    def _own_cuts(self, text: str) -> np.ndarray:
+        return np.column_stack([cuts_of(cut(text)) for cut in self.cutters.values()])
+
+
+def digest(value: object) -> str:
+    return hashlib.sha256(repr(value).encode()).hexdigest()[:16]

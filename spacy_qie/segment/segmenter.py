@@ -1,0 +1,173 @@
+"""Cutting text: the Unicode rules, the user's words, a decoder, then hints and idioms."""
+
+from collections.abc import Iterable
+from itertools import pairwise
+
+import numpy as np
+
+from ..corpus.folding import to_codes
+from ..errors import InputError
+from . import decoders
+from .decoders import TRAINED_LENGTH, UNIT, trained
+from .model import Model
+from .phrases import MAX_PHRASE_LENGTH, apply_phrases, phrase_table
+from .rules import apply_pair_rules, apply_patterns
+from .sheet import HINT, IDIOM, MARGIN, SCORE, USER, VERDICT, gaps, kernel, read, token_ends
+from .table import MAX_LENGTH, find_ngrams
+from .tokens import hash_tokens, separate_tokens
+
+MODES = ("trained", "lattice", "greedy")
+_RULE_SCORE = 20.0
+_SEPARATOR = "\0"
+
+
+class Segmenter:
+    """A model, a mode and the user's words. `words` maps each word to whether it is a hint."""
+
+    def __init__(
+        self, model: Model, mode: str = "trained", words: dict[str, bool] | None = None
+    ) -> None:
+        check_mode(mode)
+        if mode == "trained" and model.bias is None:
+            raise InputError('This tokenizer was trained without gold: set mode = "lattice".')
+        self.model, self.mode, self.words = model, mode, words or {}
+        characters = model.characters
+        reasons = [HINT if hint else USER for hint in self.words.values()]
+        self._user = phrase_table(list(self.words), reasons, characters)
+        self._tables = (model.pilots, model.entries, model.bias, model.idiom_table, self._user)
+        self._characters = characters
+
+    def decide(self, text: str, data: bytes) -> np.ndarray:
+        """The sheet of `text`, whose UTF-8 is `data`, with every gap settled."""
+        sheet = read(data, self._characters)
+        if not apply_pair_rules(sheet):
+            apply_patterns(sheet, text)
+        if self.mode == "trained":
+            _decide_trained(sheet, *self._tables)
+            return sheet
+        model = self.model
+        if self.words:
+            apply_phrases(sheet, self._user, USER)
+        slots = find_ngrams(sheet, model.pilots, model.entries, MAX_LENGTH)
+        if self.mode == "greedy":
+            decoders.greedy(sheet, slots, model.statistics.cpr)
+        else:
+            decoders.lattice(sheet, slots, model.statistics.fitness)
+        if self.words:
+            apply_phrases(sheet, self._user, HINT)
+        return sheet
+
+    def hashes(self, text: str) -> tuple[list[int], list[bool]]:
+        """What `hash_tokens` gives for `text`."""
+        data = encode(text)
+        if self.mode == "trained":
+            found = _hash_plain_text(data, self._characters, *self._tables)
+            if found[0]:
+                return found
+        return hash_tokens(self.decide(text, data), data)
+
+    def cut(self, text: str, *, search: bool = False) -> list[str]:
+        """The words and whitespace of `text`. `search` puts the words inside each before it."""
+        data = encode(text)
+        sheet = self.decide(text, data)
+        if search:
+            return self._with_inner_words(sheet, text)
+        if text and _SEPARATOR not in text:
+            return str(separate_tokens(sheet, data, ord(_SEPARATOR)), "utf-8").split(_SEPARATOR)
+        return [text[start:end] for start, end in _spans(sheet)]
+
+    def gap_scores(self, text: str) -> np.ndarray:
+        """The log-odds of a cut at each offset from 0 to `len(text)`; ±20 where a rule decides."""
+        sheet = self.decide(text, encode(text))
+        verdicts = gaps(sheet, VERDICT)
+        return np.where(verdicts, np.sign(verdicts) * _RULE_SCORE, gaps(sheet, SCORE) / UNIT)
+
+    def slots(self, sheet: np.ndarray) -> np.ndarray:
+        """At [n - 1, offset + 1], the slot of the n-gram that starts there. -1 is the edge."""
+        slots = find_ngrams(sheet, self.model.pilots, self.model.entries, MAX_LENGTH)
+        return slots[:, MARGIN - 1 :]
+
+    def knows(self, word: str) -> bool:
+        """Whether `word` is the user's, or in a word list or the gold that the model learned."""
+        if word in self.words or not 0 < len(word) <= MAX_LENGTH:
+            return word in self.words
+        slots = self.slots(read(encode(word), self._characters))
+        return bool(self.model.statistics.is_word[slots[len(word) - 1, 1]])
+
+    def _with_inner_words(self, sheet: np.ndarray, text: str) -> list[str]:
+        is_word = self.model.statistics.is_word[self.slots(sheet)[:, 1:]].tolist()
+        found = []
+        for start, end in _spans(sheet):
+            for n in range(2, min(end - start, MAX_LENGTH + 1)):
+                found += [text[i : i + n] for i in range(start, end - n + 1) if is_word[n - 1][i]]
+            found.append(text[start:end])
+        return found
+
+
+def check_mode(mode: str) -> None:
+    if mode not in MODES:
+        raise InputError(f"There is no mode {mode!r}: use one of {', '.join(MODES)}.")
+
+
+def check_words(words: Iterable[str]) -> list[str]:
+    """The user's words without the whitespace around them."""
+    if isinstance(words, str):
+        raise InputError(f"Give a list of words, such as [{words[:20]!r}], and not one string.")
+    checked = []
+    for word in words:
+        if not isinstance(word, str) or not 0 < len(word.strip()) <= MAX_PHRASE_LENGTH:
+            raise InputError(f"A word has 1 to {MAX_PHRASE_LENGTH} characters, not {word!r:.40}.")
+        if len(word.strip().splitlines()) > 1:
+            raise InputError(f"A word lies on one line, unlike {word!r:.40}.")
+        encode(word)
+        checked.append(word.strip())
+    return checked
+
+
+def encode(text: str) -> bytes:
+    try:
+        return str.encode(text)
+    except UnicodeEncodeError:
+        to_codes(text)  # says where the surrogate is
+        raise
+
+
+def _spans(sheet: np.ndarray) -> Iterable[tuple[int, int]]:
+    return pairwise([0, *(token_ends(sheet) - MARGIN).tolist()])
+
+
+@kernel
+def _decide_trained(
+    sheet: np.ndarray,
+    pilots: np.ndarray,
+    entries: np.ndarray,
+    bias: int,
+    idioms: np.ndarray,
+    user: np.ndarray,
+) -> None:
+    trained(sheet, find_ngrams(sheet, pilots, entries, np.int64(TRAINED_LENGTH)), entries, bias)
+    for reason in range(USER, IDIOM + 1):
+        table = idioms if reason == IDIOM else user
+        if len(table):
+            apply_phrases(sheet, table, reason)
+
+
+@kernel
+def _hash_plain_text(
+    data: bytes,
+    characters: np.ndarray,
+    pilots: np.ndarray,
+    entries: np.ndarray,
+    bias: int,
+    idioms: np.ndarray,
+    user: np.ndarray,
+) -> tuple[list[np.uint64], list[bool]]:
+    """`Segmenter.hashes` in one call, which halves the time of a sentence.
+
+    It gives no tokens for a text that needs the regular expressions.
+    """
+    sheet = read(data, characters)
+    if not apply_pair_rules(sheet):
+        return [np.uint64(0)] * 0, [False] * 0
+    _decide_trained(sheet, pilots, entries, bias, idioms, user)
+    return hash_tokens(sheet, data)

@@ -1,0 +1,76 @@
+"""The pruned n-gram table that all three decoders read."""
+
+import numpy as np
+from numba import njit
+
+from .hashing import EMPTY_KEY, extend, keys_of, perfect_hash, scale, slot_of
+from .sheet import MARGIN, SYMBOL, kernel
+
+MAX_LENGTH = 6
+
+# An entry is eight bytes: a weight for each of REACH gaps, 15 bits of the key, and a flag for the
+# first characters of an idiom. Slot 0 is all zeros and stands for every n-gram that is absent.
+REACH = 6
+IDIOM_FLAG = np.uint64(1 << 63)
+_MARK_BITS = np.uint64(0x7FFF << 48)
+_MARK_SHIFT = np.uint64(48)
+
+
+def lay_out(ngrams: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Pilots, weightless entries and each n-gram's slot, for distinct rows padded with zeros.
+
+    An n-gram is found only if all its prefixes are there too.
+    """
+    keys = keys_of(ngrams)
+    pilots, size = perfect_hash(keys)
+    entries = np.zeros(size + 1, np.uint64)
+    slots = slots_of(keys, pilots, len(entries))
+    entries[slots] = keys << _MARK_SHIFT & _MARK_BITS
+    return pilots, entries, slots
+
+
+def find_rows(sheet: np.ndarray, ngrams: np.ndarray, longest: int) -> np.ndarray:
+    """Like `find_ngrams`, but with 1 plus a row of `ngrams` in place of each slot."""
+    pilots, entries, slots = lay_out(ngrams)
+    rows = np.zeros(len(entries), np.uint32)
+    rows[slots] = 1 + np.arange(len(slots))
+    found = find_ngrams(sheet, pilots, entries, longest)
+    for line in found:
+        line[:] = rows[line]
+    return found
+
+
+@njit(inline="always")
+def _slot(key: np.uint64, pilots: np.ndarray, entries: int) -> np.uint64:
+    return slot_of(key, pilots[scale(key, len(pilots))], entries - 1) + np.uint64(1)
+
+
+@kernel
+def slots_of(keys: np.ndarray, pilots: np.ndarray, entries: int) -> np.ndarray:
+    slots = np.empty(len(keys), np.int64)
+    for i, key in enumerate(keys):
+        slots[i] = _slot(key, pilots, entries)
+    return slots
+
+
+def weights_of(entries: np.ndarray) -> np.ndarray:
+    """A view of the weights, a row for each slot."""
+    return entries.view(np.int8).reshape(-1, 8)[:, :REACH]
+
+
+@kernel
+def find_ngrams(
+    sheet: np.ndarray, pilots: np.ndarray, entries: np.ndarray, longest: int
+) -> np.ndarray:
+    """At [n - 1, column], the slot of the n-gram of symbols that starts in that column."""
+    columns = sheet.shape[1]
+    slots = np.zeros((longest, columns), np.uint32)
+    keys = np.empty(columns, np.uint64)
+    # One length at a time and with no branch, so that the reads from memory overlap.
+    for n in range(longest):
+        for i in range(MARGIN - 1, columns - MARGIN + 1 - n):
+            key = keys[i] = extend(keys[i] if n else EMPTY_KEY, sheet[SYMBOL, i + n])
+            slot = _slot(key, pilots, len(entries)) * np.uint64(n == 0 or slots[n - 1, i] != 0)
+            found = (entries[slot] ^ key << _MARK_SHIFT) & _MARK_BITS == 0
+            slots[n, i] = slot * np.uint64(found)
+    return slots
