@@ -31,9 +31,15 @@ def index(
         bool, typer.Option(help="Count both scripts, and full and half width, as one.")
     ] = True,
     table: Annotated[bool, typer.Option(help="Count the table of frequent n-grams.")] = True,
-    max_length: Annotated[int, typer.Option(help="The table's longest n-gram.")] = 6,
-    min_frequency: Annotated[int, typer.Option(help="The table's lowest frequency.")] = 3,
-    window: Annotated[int, typer.Option(help="The table's longest step in a chain.")] = 20,
+    max_length: Annotated[
+        int | None, typer.Option(help="The table's longest n-gram [default: 6].")
+    ] = None,
+    min_frequency: Annotated[
+        int | None, typer.Option(help="Its lowest frequency [default: 3].")
+    ] = None,
+    window: Annotated[
+        int | None, typer.Option(help="Its longest step in a chain [default: 20].")
+    ] = None,
     jobs: Annotated[
         int | None, typer.Option("--jobs", "-j", min=1, max=256, help="Threads [default: cores].")
     ] = None,
@@ -53,7 +59,8 @@ def index(
     from ..corpus.opener import content_suffix
     from ..corpus.passages import TOKENIZED_SUFFIXES, CharacterReader, Reader
 
-    settings = TableSettings(max_length, min_frequency, window)
+    options = {"max_length": max_length, "min_frequency": min_frequency, "window": window}
+    given = {name: value for name, value in options.items() if value is not None}
     files = find_files(files)
     reader: Reader = CharacterReader(encoding, field)
     if lang or model or any(content_suffix(file) in TOKENIZED_SUFFIXES for file in files):
@@ -66,7 +73,7 @@ def index(
             output,
             reader=reader,
             fold=fold,
-            table=settings if table else None,
+            table=TableSettings(**given) if table and given else table,
             replace=replace,
             jobs=jobs,
             scheduler=scheduler,

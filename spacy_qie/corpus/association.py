@@ -6,6 +6,9 @@ from ..errors import InputError
 
 WINDOW = 20
 MAX_WINDOW = 1000
+GAP = 8  # the paper's, for `the more … the more`
+MAX_GAP = 100
+WIDENING = 10  # a construction is compared with itself at gaps this many times as long
 MAX_LENGTH = 12
 MIN_FREQUENCY = 3
 STRONG = 0.40

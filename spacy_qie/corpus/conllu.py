@@ -1,6 +1,8 @@
 """The sentences of a CoNLL-U file, with their words, lemmas and tags."""
 
+import functools
 import itertools
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -9,6 +11,7 @@ from .opener import Progress, StrPath
 from .vocabulary import Word
 
 COLUMNS = 10
+_ID = re.compile(r"[0-9]{1,9}([-.][0-9]{1,9})?")
 
 
 class Sentence(NamedTuple):
@@ -33,26 +36,29 @@ def read_conllu(
             opens_document |= line[1:].lstrip().startswith("newdoc")
         else:
             cells = line.split("\t")
-            if len(cells) != COLUMNS or not _is_id(cells[0]) or not cells[1]:
+            if len(cells) != COLUMNS or not _ID.fullmatch(cells[0]) or not cells[1]:
                 problem = "a CoNLL-U row has ten columns between tabs, the first a word's number."
                 raise line_error(path, number, problem)
             first_line = first_line if rows else number
             rows.append(cells)
 
 
-def _is_id(cell: str) -> bool:
-    return all(map(str.isdecimal, cell.replace(".", "-").split("-", 1)))
-
-
 def _words(rows: list[list[str]]) -> Iterator[Word]:
     """A token is split where its words spell it (do n't), and otherwise stays as written (del)."""
     remaining = (row for row in rows if "." not in row[0])  # empty nodes are not in the text
     for row in remaining:
-        first, _, last = row[0].partition("-")
-        count = min(max(int(last or 0) - int(first) + 1, 0), len(rows)) if last else 0
-        parts = list(itertools.islice(remaining, count)) or [row]
-        if "".join(part[1] for part in parts) != row[1]:
-            parts = [[row[0], row[1], *parts[0][2:]]]
-        for part in parts:
-            space = part is parts[-1] and "SpaceAfter=No" not in row[-1]
-            yield Word(part[1], space, *("" if cell == "_" else cell for cell in part[2:5]))
+        space = "SpaceAfter=No" not in row[-1]
+        if "-" not in row[0]:
+            yield _word(row[1], space, *row[2:5])
+            continue
+        first, last = map(int, row[0].split("-"))
+        parts = list(itertools.islice(remaining, max(last - first + 1, 0))) or [row]
+        if "".join(part[1] for part in parts) == row[1]:
+            yield from (_word(part[1], space and part is parts[-1], *part[2:5]) for part in parts)
+        else:
+            yield _word(row[1], space, *parts[0][2:5])
+
+
+@functools.lru_cache(1 << 16)
+def _word(text: str, space: bool, *annotations: str) -> Word:
+    return Word(text, space, *("" if cell == "_" else cell for cell in annotations))

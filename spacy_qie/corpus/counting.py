@@ -16,7 +16,7 @@ from .exact_counts import count_endings
 from .growth import carry_over, write_subtrie
 from .manifest import Manifest
 from .mapped import Mapped, is_sound, write_mapped
-from .shard import Shard
+from .shard import Shard, item_totals
 from .tasks import Workers
 from .vocabulary import Vocabulary
 from .window_counts import count_windows
@@ -35,6 +35,12 @@ class TableSettings:
         require_range("The maximum length", self.max_length, 2, MAX_LENGTH)
         require_range("The minimum frequency", self.min_frequency, 1, 10**9)
         require_range("The window", self.window, 1, MAX_WINDOW)
+
+    @classmethod
+    def of(cls, manifest: Manifest | None) -> "TableSettings":
+        """The settings of an index's table, or the defaults."""
+        table = manifest.table if manifest else None
+        return cls(*(table[field.name] for field in dataclasses.fields(cls))) if table else cls()
 
 
 def count_table(
@@ -84,9 +90,7 @@ def _is_finished(files: TableFiles, shards: int) -> bool:
 def _count_ngrams(
     path: Path, shards: list[Path], lexical: np.ndarray, settings: TableSettings, workers: Workers
 ) -> None:
-    totals = np.zeros(len(lexical), np.int64)
-    for shard in map(Shard, shards):
-        totals[shard.keys] += shard.frequencies()
+    totals = item_totals(map(Shard, shards), len(lexical))
     endings = np.flatnonzero(lexical & (totals >= settings.min_frequency)).astype(np.uint32)
     shares = np.cumsum(totals[endings]) * (settings.max_length + 1) // PART_SIZE
     groups = np.split(endings, np.flatnonzero(np.diff(shares)) + 1)

@@ -4,6 +4,7 @@ New text lifts some n-grams over the minimum frequency. Only they have to be cou
 shards, with the suffixes that lead to them: the others keep their old window frequency there.
 """
 
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -19,11 +20,11 @@ def carry_over(old: Mapped, old_windows: Mapped, new: Mapped, totals: np.ndarray
     old_levels, levels = _levels(old), _levels(new)
     rows = first[levels[0]].searchsorted(old_first[old_levels[0]])
     lacking[levels[0]] = False
-    for above, level in zip(old_levels, old_levels[1:], strict=False):
+    for above, level in pairwise(old_levels):
         parents = np.repeat(rows, _widths(old, above))
         rows = find_children(first, new["children"], parents, old_first[level])
         totals[rows], lacking[rows] = old_windows["window_frequency"][level], False
-    for above, level in reversed(list(zip(levels, levels[1:], strict=False))):
+    for above, level in reversed(list(pairwise(levels))):
         parents = np.repeat(np.arange(above.start, above.stop), _widths(new, above))
         lacking[parents[lacking[level]]] = True
     totals[levels[0].stop :][lacking[levels[0].stop :]] = 0

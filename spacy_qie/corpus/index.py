@@ -3,32 +3,25 @@
 import bisect
 import functools
 import itertools
+import statistics
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
 from ..errors import InputError, MissingError
-from .association import MAX_LENGTH, MAX_WINDOW, WINDOW, Association, require_range
+from .association import GAP, MAX_LENGTH, MAX_WINDOW, WINDOW, Association, require_range
 from .chains import count_chains, occurrences
+from .concordance import Context, cut_out, sample_evenly
 from .manifest import MANIFEST, Manifest
 from .ngrams import NgramTable
 from .opener import StrPath, display_name
-from .shard import Shard
-from .vocabulary import BOUNDARY, Words
+from .queries import Query, QueryResult
+from .shard import Shard, item_totals
+from .vocabulary import Words
 
 Ngram = str | Sequence[str]
-
-
-class Context(NamedTuple):
-    """A concordance line, as the corpus writes it."""
-
-    left: str
-    match: str
-    right: str
-    source: str
-    line: int
+SPELLING_SAMPLE = 15
 
 
 class CorpusIndex:
@@ -41,6 +34,12 @@ class CorpusIndex:
         self.folder, self.manifest = folder, manifest
         self.folding = manifest.folding
         self.shards = [Shard(folder / entry.file) for entry in manifest.shards]
+        # Reading every byte would slow each start, so only files written since are verified.
+        published = (folder / MANIFEST).stat().st_mtime_ns
+        for shard in self.shards:
+            if shard.file.path.stat().st_mtime_ns >= published:
+                shard.file.verify()
+        self._table = NgramTable(folder, manifest.table) if manifest.table else None
         self.vocabulary = manifest.vocabulary(folder)
         self.offsets = [0, *itertools.accumulate(map(len, self.shards))]
 
@@ -61,16 +60,26 @@ class CorpusIndex:
 
     @functools.cached_property
     def ngrams(self) -> NgramTable:
-        if self.manifest.table is None:
+        if self._table is None:
             raise MissingError(
                 f"The index in {self.folder} has no n-gram table: "
                 "run `qie index` again without --no-table."
             )
-        return NgramTable(self.folder, self.manifest.table)
+        self._table.verify()
+        return self._table
+
+    @functools.cached_property
+    def totals(self) -> np.ndarray:
+        """The frequency of each item."""
+        return item_totals(self.shards, self.vocabulary.size)
+
+    def paths(self) -> list[StrPath]:
+        """The index's own files and those of its corpus, none of which an output may replace."""
+        own = (self.folder / name for name in [MANIFEST, *self.manifest.files])
+        return [*own, *self.manifest.sources]
 
     def summary(self) -> str:
-        units = sum(int(shard.frequencies()[1:].sum()) for shard in self.shards)
-        files = len(self.manifest.sources)
+        units, files = self.totals[1:].sum(), len(self.manifest.sources)
         return f"{units:,} {self.manifest.settings['unit']} from {files:,} file{'s' * (files > 1)}"
 
     def encode(self, ngram: Ngram) -> np.ndarray:
@@ -97,9 +106,7 @@ class CorpusIndex:
 
     def positions(self, ngram: Ngram, limit: int | None = None) -> np.ndarray:
         """Where the n-gram starts, in order. With a `limit`, an even sample."""
-        found = zip(self._occurrences(self.encode(ngram)), self.shards, self.offsets, strict=False)
-        starts = np.concatenate([own + (offset - shard.start) for own, shard, offset in found])
-        return sample_evenly(starts, limit)
+        return self._starts(self.encode(ngram), limit)
 
     def contexts(self, ngram: Ngram, limit: int | None = 20, width: int = 30) -> list[Context]:
         """An even sample of concordance lines, with up to `width` positions on each side."""
@@ -107,30 +114,59 @@ class CorpusIndex:
         starts = self.positions(ngram, limit).tolist()
         return [self.context(start, start + length, width) for start in starts]
 
+    def spelling(self, items: np.ndarray) -> str:
+        """How the corpus mostly writes some items. Folded text itself is not fit to be shown."""
+        starts = self._starts(items, SPELLING_SAMPLE).tolist()
+        return statistics.mode(self.text(start, start + len(items)) for start in starts)
+
+    def query(
+        self,
+        pattern: str,
+        *,
+        window: int = WINDOW,
+        gap: int = GAP,
+        fillers: int = 5,
+        lines: int = 10,
+        width: int = 30,
+    ) -> QueryResult:
+        """Count an n-gram or a construction, and show what fills its slots and where it stands."""
+        return Query(self, pattern, window, gap).run(fillers, lines, width)
+
     def context(self, start: int, end: int, width: int = 30) -> Context:
         """The text between two positions, and what surrounds it on its line."""
-        number = bisect.bisect_right(self.offsets, start) - 1
-        shard, text = self.shards[number], self.vocabulary.text
-        shift = shard.start - self.offsets[number]
-        start, end = start + shift, end + shift
-        left, right = shard.forms[max(start - width, 0) : start], shard.forms[end : end + width]
-        left = left[max(np.flatnonzero(left == BOUNDARY), default=-1) + 1 :]
-        right = right[: min(np.flatnonzero(right == BOUNDARY), default=width)]
-        source, line = shard.locate(start)
-        return Context(
-            text(left).rpartition("\n")[2],
-            text(shard.forms[start:end]),
-            text(right).partition("\n")[0],
-            display_name(self.manifest.shards[number].sources[source].name),
-            line,
+        require_range("The width", width, 0, MAX_WINDOW)
+        number, shift = self._shard_at(start)
+        shard = self.shards[number]
+        source, line = shard.locate(start + shift)
+        name = display_name(self.manifest.shards[number].sources[source].name)
+        texts = cut_out(shard.forms, start + shift, end + shift, width, self.vocabulary)
+        return Context(*texts, name, line)
+
+    def text(self, start: int, end: int) -> str:
+        """The text between two nearby positions of one document."""
+        number, shift = self._shard_at(start)
+        return self.vocabulary.text(self.shards[number].forms[start + shift : end + shift])
+
+    def surroundings(self, positions: np.ndarray, before: int, after: int) -> np.ndarray:
+        """A row of forms for each of the ascending `positions`, from `-before` up to `after`."""
+        parts = np.split(positions, positions.searchsorted(self.offsets[1:-1]))
+        steps = np.arange(-before, after)
+        return np.concatenate(
+            [
+                shard.forms.take(part[:, None] - offset + shard.start + steps, mode="clip")
+                for part, shard, offset in zip(parts, self.shards, self.offsets, strict=False)
+            ]
         )
+
+    def _shard_at(self, position: int) -> tuple[int, int]:
+        """A position's shard, and what to add to get the offset in that shard's arrays."""
+        number = bisect.bisect_right(self.offsets, position) - 1
+        return number, self.shards[number].start - self.offsets[number]
+
+    def _starts(self, items: np.ndarray, limit: int | None) -> np.ndarray:
+        found = zip(self._occurrences(items), self.shards, self.offsets, strict=False)
+        starts = np.concatenate([own + (offset - shard.start) for own, shard, offset in found])
+        return sample_evenly(starts, limit)
 
     def _occurrences(self, items: np.ndarray) -> list[np.ndarray]:
         return [occurrences(shard.arrays, items) for shard in self.shards]
-
-
-def sample_evenly(values: np.ndarray, limit: int | None) -> np.ndarray:
-    """The middle one of each of `limit` equal stretches."""
-    if limit is None or len(values) <= limit:
-        return values
-    return values[(2 * np.arange(limit) + 1) * len(values) // (2 * limit or 1)]

@@ -2,6 +2,7 @@
 
 import dataclasses
 import json
+import uuid
 import zlib
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -12,11 +13,13 @@ import numpy as np
 from ..errors import MissingError
 from .folding import Folding, from_codes, to_codes
 from .mapped import INDEX
+from .opener import STANDARD_STREAM
 from .outputs import output_file
 from .shard import Shard
 from .vocabulary import Characters, Vocabulary, Words
 
 MANIFEST = "index.json"
+_STREAM = "stream:"
 
 
 class Source(NamedTuple):
@@ -26,6 +29,28 @@ class Source(NamedTuple):
     name: str
     size: int
     modified: int
+
+    @classmethod
+    def of(cls, name: str) -> "Source":
+        path = Path(name)
+        if name == STANDARD_STREAM or not path.is_file():  # a pipe never brings a text twice
+            return cls(f"{_STREAM}{uuid.uuid4()}", name, 0, 0)
+        status = path.stat()
+        return cls(str(path.resolve()), name, status.st_size, status.st_mtime_ns)
+
+    @property
+    def readable_name(self) -> str:
+        """The name as given, unless that was in another working directory."""
+        is_here = self.path.startswith(_STREAM) or str(Path(self.name).resolve()) == self.path
+        return self.name if is_here else self.path
+
+    @property
+    def likeness(self) -> object:
+        """What a file keeps when it is moved."""
+        return Path(self.path).name, self.size
+
+    def matches(self, other: "Source | None") -> bool:
+        return other is not None and self._replace(name="") == other._replace(name="")
 
 
 @dataclass

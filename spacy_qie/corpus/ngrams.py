@@ -20,11 +20,13 @@ class NgramTable:
         self.min_frequency: int = entry["min_frequency"]
         self.window: int = entry["window"]
         self.ngrams, self.windows = (Mapped(folder / entry[n]) for n in ("ngrams", "windows"))
-        self.ngrams.verify()
-        self.windows.verify()
         self.first, self.children = self.ngrams["first"], self.ngrams["children"]
         self.offsets = np.cumsum([0, *self.ngrams.meta["sizes"]])
         self._levels = {n: Level(self, n) for n in range(1, self.max_length + 1)}
+
+    def verify(self) -> None:
+        self.ngrams.verify()
+        self.windows.verify()
 
     def __getitem__(self, length: int) -> "Level":
         return self._levels[length]

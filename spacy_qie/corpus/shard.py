@@ -1,7 +1,7 @@
 """One file of an index: a stretch of the corpus, and where each item stands in it."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import numba
@@ -73,6 +73,13 @@ class Shard:
             before = self.forms[file["passage_starts"][passage] : position]
             line += np.count_nonzero(before == LINE_FEED) + len(before) - np.count_nonzero(before)
         return int(file["passage_sources"][passage]), int(line)
+
+
+def item_totals(shards: Iterable[Shard], alphabet: int) -> np.ndarray:
+    totals = np.zeros(alphabet, np.int64)
+    for shard in shards:
+        totals[shard.keys] += shard.frequencies()
+    return totals
 
 
 def write_shard(

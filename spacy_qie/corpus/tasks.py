@@ -1,16 +1,19 @@
 """Running the same tasks on this machine's cores or on a Dask cluster."""
 
+import asyncio
 import collections
 import contextlib
 import os
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecutor
+from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from ..errors import MissingError
 
 T = TypeVar("T")
 MOST_THREADS = 8  # by default, since each holds about half a gigabyte
+PATIENCE = 30  # seconds
 
 
 class Workers(NamedTuple):
@@ -42,17 +45,31 @@ def local_workers(jobs: int | None) -> Iterator[Workers]:
 
 
 @contextlib.contextmanager
-def cluster_workers(scheduler: str) -> Iterator[Workers]:
+def cluster_workers(scheduler: str, folder: Path) -> Iterator[Workers]:
     """The workers of a Dask scheduler, which repeats the tasks of any that dies."""
     try:
-        from distributed import Client
+        from distributed import Client, KilledWorker
     except ImportError:
         raise MissingError("Dask is not installed: `pip install 'spacy-qie[cluster]'`.") from None
-    try:
-        client = Client(scheduler, set_as_default=False)
-    except (OSError, ValueError):
-        raise MissingError(
-            f"No Dask scheduler answers at {scheduler}: start `dask scheduler`, or check the address."
-        ) from None
-    with client:
-        yield Workers(client.get_executor(pure=False), max(sum(client.nthreads().values()), 1))
+    with contextlib.ExitStack() as stack:
+        try:
+            client = stack.enter_context(Client(scheduler, timeout=PATIENCE, set_as_default=False))
+            client.wait_for_workers(1, PATIENCE)
+        except (OSError, ValueError, asyncio.TimeoutError):
+            raise MissingError(
+                f"No Dask scheduler with a worker answers at {scheduler}: "
+                "check the address, and start `dask scheduler` and `dask worker`."
+            ) from None
+        for worker, sees in client.run(os.path.isdir, folder.resolve()).items():
+            if not sees:
+                raise MissingError(
+                    f"The worker {worker} does not see {folder.resolve()}: "
+                    "put the index on a file system that all workers mount at the same path."
+                )
+        try:
+            yield Workers(client.get_executor(pure=False), 2 * sum(client.nthreads().values()))
+        except (KilledWorker, CancelledError):
+            raise MissingError(
+                "The cluster stopped counting: check its scheduler and its workers' memory, "
+                "and run the same command to go on."
+            ) from None

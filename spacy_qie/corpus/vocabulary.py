@@ -4,13 +4,14 @@ A *form* is what stands at a position: a character as written, or a word with it
 An *item* is what is counted: the folded character, or the folded word in lower case.
 """
 
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
 from .folding import CODE_POINTS, Folding, from_codes, is_han
 
+T = TypeVar("T")
 BOUNDARY = 0  # the form and the item between documents
 UNKNOWN = 0xFFFFFFFF  # the item of a word that the corpus lacks
 
@@ -38,6 +39,9 @@ class Characters:
     def text(self, forms: np.ndarray) -> str:
         return from_codes(forms)
 
+    def space_after(self, form: int) -> str:
+        return ""
+
 
 class Word(NamedTuple):
     text: str
@@ -57,13 +61,14 @@ class Words:
         self._forms: dict[Word, int] = {}
         self._items: dict[str, int] = {}
         self._item_of_form = [BOUNDARY]
+        self._columns: dict[str, Any] = {}
 
     @property
     def size(self) -> int:
         return len(self.keys)
 
     def key(self, text: str) -> str:
-        return self.folding(text).lower().replace("’", "'")
+        return word_key(self.folding, text)
 
     def add(self, word: Word) -> int:
         """The form of `word`, which is new if the corpus has not had it yet."""
@@ -75,10 +80,49 @@ class Words:
                 self.keys.append(key)
             self.words.append(word)
             self._item_of_form.append(item)
+            self._columns.clear()
         return form
 
     def item_table(self) -> np.ndarray:
-        return np.array(self._item_of_form, np.uint32)
+        return self._column("item", lambda: np.array(self._item_of_form, np.uint32))
+
+    def tags(self) -> list[str]:
+        """The coarse tags, and then the fine ones."""
+        return list(filter(None, dict.fromkeys([*self.values("pos")[0], *self.values("tag")[0]])))
+
+    def has_lemmas(self) -> bool:
+        return any(self.values("lemma")[0])
+
+    def tagged(self, tag: str) -> np.ndarray:
+        """Which forms have a coarse or fine tag. A final `*` stands for any ending."""
+
+        def fits(name: str) -> bool:
+            return name == tag or (tag.endswith("*") and bool(name) and name.startswith(tag[:-1]))
+
+        columns = self.values("pos"), self.values("tag")
+        return np.logical_or(*(np.array(list(map(fits, names)))[ids] for names, ids in columns))
+
+    def inflecting(self, lemma: str) -> np.ndarray:
+        """Which forms have a lemma."""
+        lemmas, ids = self.values("lemma")
+        return ids == lemmas.get(self.key(lemma), -1)
+
+    def values(self, attribute: str) -> tuple[dict[str, int], np.ndarray]:
+        """A number for each value of an attribute of words, and each form's number."""
+
+        def number() -> tuple[dict[str, int], np.ndarray]:
+            values = [getattr(word, attribute) for word in self.words]
+            values = list(map(self.key, values)) if attribute == "lemma" else values
+            numbers = {value: n for n, value in enumerate(sorted(set(values)))}
+            return numbers, np.array([numbers[value] for value in values])
+
+        return self._column(attribute, number)
+
+    def _column(self, name: str, make: Callable[[], T]) -> T:
+        """What `make` returns, kept until a word is added."""
+        if name not in self._columns:
+            self._columns[name] = make()
+        return self._columns[name]
 
     def lexical(self) -> np.ndarray:
         """Which items may be part of an n-gram of the table: the words with a letter."""
@@ -89,7 +133,14 @@ class Words:
 
     def text(self, forms: np.ndarray) -> str:
         words = (self.words[form] for form in forms.tolist())
-        return "".join(word.text + " " * word.space for word in words)
+        return "".join(word.text + " " * word.space for word in words).removesuffix(" ")
+
+    def space_after(self, form: int) -> str:
+        return " " * self.words[form].space
+
+
+def word_key(folding: Folding, text: str) -> str:
+    return folding(text).lower().replace("’", "'")
 
 
 Vocabulary = Characters | Words

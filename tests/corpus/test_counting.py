@@ -101,7 +101,7 @@ def test_table_and_queries_follow_the_definitions(tmp_path, monkeypatch, seed, w
 
 def test_queries_of_any_characters_follow_the_definition(tmp_path):
     documents, rng = random_documents(4, count=200), random.Random(4)
-    index = build_index(write(tmp_path, "a.txt", documents), tmp_path / "index", table=None)
+    index = build_index(write(tmp_path, "a.txt", documents), tmp_path / "index", table=False)
     for _ in range(80):
         ngram = "".join(rng.choices(HAN + ",a\n无", k=rng.choice([2, 2, 3, 3, 4, 7, 12])))
         window = rng.choice([1, 2, 7, 20])
@@ -111,7 +111,7 @@ def test_queries_of_any_characters_follow_the_definition(tmp_path):
 
 
 def test_a_later_item_may_be_the_only_one_in_reach(tmp_path):
-    index = build_index(write(tmp_path, "a.txt", ["天地,地,,玄"]), tmp_path / "index", table=None)
+    index = build_index(write(tmp_path, "a.txt", ["天地,地,,玄"]), tmp_path / "index", table=False)
     assert index.cpr("天地玄", window=3) == (0, 1)
 
 

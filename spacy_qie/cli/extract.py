@@ -1,0 +1,96 @@
+"""`qie extract`: ranked multiword expressions, prefabs, new words or constructions."""
+
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+import typer
+
+from ..errors import InputError
+from .app import app
+from .options import DEFAULT_MODEL, Model, Output, load_pipeline, load_tokenizer
+from .query import LAYOUT, IndexFolder
+
+if TYPE_CHECKING:
+    from ..corpus.index import CorpusIndex
+
+Kind = Literal["expressions", "prefabs", "words", "constructions"]
+_COMMON = {"limit", "min_frequency", "min_cpr"}
+_OPTIONS = {
+    "expressions": _COMMON | {"rank", "lengths", "nested"},
+    "prefabs": _COMMON | {"rank"},
+    "words": _COMMON | {"rank", "lengths"},
+    "constructions": _COMMON | {"around", "gap"},
+}
+
+
+@app.command()
+def extract(
+    folder: IndexFolder,
+    kind: Annotated[
+        Kind | None, typer.Option(help="`words` are those that the pipeline lacks.")
+    ] = None,
+    around: Annotated[
+        str | None, typer.Option(metavar="WORD", help="Find the constructions around this.")
+    ] = None,
+    rank: Annotated[Literal["cpr", "pmi", "logdice", "frequency"] | None, typer.Option()] = None,
+    lengths: Annotated[
+        list[int] | None, typer.Option("--length", help="Only so many items. May be repeated.")
+    ] = None,
+    limit: Annotated[int, typer.Option("--limit", "--top", help="How many to list.")] = 100,
+    min_frequency: Annotated[int | None, typer.Option(min=1)] = None,
+    min_cpr: Annotated[float | None, typer.Option(min=0, max=1)] = None,
+    nested: Annotated[bool, typer.Option("--nested", help="Keep nested fragments.")] = False,
+    gap: Annotated[int | None, typer.Option(help="The most items in a gap.")] = None,
+    layout: Annotated[Literal["table", "jsonl", "csv", "words"] | None, LAYOUT] = None,
+    output: Output = None,
+    model: Model = DEFAULT_MODEL,
+) -> None:
+    """List the multiword expressions, prefabs, new words or constructions of an index."""
+    from ..corpus.files import output_file
+    from ..corpus.index import CorpusIndex
+    from ..formats.findings import layout_of, rows_text
+
+    kind = kind or ("expressions" if around is None else "constructions")
+    options = {
+        "around": around,
+        "rank": rank,
+        "lengths": lengths or None,
+        "limit": limit,
+        "min_frequency": min_frequency,
+        "min_cpr": min_cpr,
+        "nested": nested or None,
+        "gap": gap,
+    }
+    given = {name: value for name, value in options.items() if value is not None}
+    if unfit := sorted(given.keys() - _OPTIONS[kind]):
+        raise InputError(f"--{unfit[0].removesuffix('s')} does not apply to {kind}: leave it out.")
+    index = CorpusIndex.from_disk(folder)
+    with output_file(output, inputs=index.paths()) as stream:
+        columns, rows = _find(index, kind, model, given)
+        default = "words" if kind == "words" and output else "table"
+        stream.write(rows_text(columns, rows, layout or layout_of(output) or default))
+
+
+def _find(
+    index: "CorpusIndex", kind: Kind, model: str, options: dict[str, Any]
+) -> tuple[tuple[str, ...], list[Any]]:
+    from ..expressions.constructions import Construction, find_constructions
+    from ..expressions.multiword import Expression, extract_expressions
+
+    if kind == "expressions":
+        return Expression._fields, extract_expressions(index, **options)
+    if kind == "constructions":
+        if "around" not in options:
+            raise InputError("Constructions are found around a word: name one with --around.")
+        return Construction._fields, find_constructions(index, **options)
+
+    from ..expressions.discovery import find_new_words, find_prefabs
+
+    segmenter = load_tokenizer(model).tokenizer.segmenter  # type: ignore[union-attr]
+    if kind == "words":
+        return Expression._fields, find_new_words(index, segmenter, **options)
+    detectors: list[Any] = [p for _, p in load_pipeline(model).pipeline if hasattr(p, "lookup")]
+
+    def is_idiom_or_name(text: str) -> bool:
+        return any((entry := d.lookup(text)) and entry.label != "PREFAB" for d in detectors)
+
+    return Expression._fields, find_prefabs(index, segmenter, exclude=is_idiom_or_name, **options)

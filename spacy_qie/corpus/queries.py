@@ -1,0 +1,189 @@
+"""Answering a pattern: its counts, its score, the fillers of its slots, and concordance lines."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from .association import GAP, MAX_WINDOW, WIDENING, WINDOW, Association, require_range
+from .concordance import Context, sample_evenly
+from .pattern_search import Search, Steps, Test, hash_stretches
+from .patterns import Element, Option, PatternError, parse
+from .vocabulary import BOUNDARY, Vocabulary, Words
+
+if TYPE_CHECKING:
+    from .index import CorpusIndex
+
+UNIVERSAL_TAGS = frozenset(
+    "ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB".split()  # noqa: SIM905
+)
+
+
+class Slot(NamedTuple):
+    """A gap, wildcard, tag or choice, with its commonest fillers and their counts."""
+
+    name: str
+    fillers: list[tuple[str, int]]
+
+
+@dataclass(frozen=True)
+class QueryResult:
+    """`score` and `strength` are None for a single item, and below three occurrences."""
+
+    pattern: str
+    frequency: int
+    window_frequency: int
+    score: float | None
+    strength: str | None
+    slots: list[Slot]
+    lines: list[Context]
+
+    def to_dict(self) -> dict[str, Any]:
+        slots = [{"slot": name, "fillers": fillers} for name, fillers in self.slots]
+        return vars(self) | {"slots": slots, "lines": [line._asdict() for line in self.lines]}
+
+
+class Query:
+    """A pattern, resolved against the vocabulary of one index."""
+
+    def __init__(
+        self, index: "CorpusIndex", pattern: str, window: int = WINDOW, gap: int = GAP
+    ) -> None:
+        require_range("The window", window, 1, MAX_WINDOW)
+        self.index, self.pattern, self.window = index, pattern, window
+        self.elements = parse(pattern, words=index.has_words, gap=gap)
+        self.choices = [self._resolve(element) for element in self.elements]
+        gaps = [element.gap or (0, 0) for element in self.elements[1:]]
+        self.narrow: Steps = [(low + 1, high + 1) for low, high in gaps]
+        self.wide: Steps = [(low + 1, WIDENING * high + 1) for low, high in gaps]
+        if self.wide == self.narrow:
+            self.wide = [(1, window)] * len(gaps)
+
+    def association(self) -> Association:
+        if len(literal := self._literal()) > 1:
+            return self.index.cpr(literal, self.window)
+        counts = [
+            (search.count(self.narrow), search.count(self.wide)) for search in self._searches()
+        ]
+        return Association(*map(sum, zip(*counts, strict=True)))
+
+    def spans(self) -> np.ndarray:
+        """The start and the end of each match, as positions in the corpus."""
+        return self._match({})
+
+    def run(self, fillers: int = 5, lines: int = 10, width: int = 30) -> QueryResult:
+        require_range("The number of fillers", fillers, 0, 10**9)
+        require_range("The number of lines", lines, 0, 10**9)
+        counts = self.association()
+        tallies = {slot: _Tally() for slot in self._slots()} if fillers else {}
+        spans = sample_evenly(self._match(tallies), lines).tolist() if lines or tallies else []
+        is_scored = len(self.elements) > 1
+        return QueryResult(
+            self.pattern,
+            *counts,
+            counts.score if is_scored else None,
+            counts.strength if is_scored else None,
+            [Slot(name, self._fillers(tally, fillers)) for (name, *_), tally in tallies.items()],
+            [self.index.context(start, end, width) for start, end in spans],
+        )
+
+    def _resolve(self, element: Element) -> list[Option]:
+        """An element's options, with each text in capitals read as a tag if there is such a tag."""
+        vocabulary, options = self.index.vocabulary, []
+        for option in element.options:
+            if isinstance(vocabulary, Words):
+                if option.may_be_tag and option.text and _is_tag(vocabulary, option.text):
+                    option = Option(tag=option.text)
+                if option.tag and not vocabulary.tags():
+                    problem = "This index has no tags. Build it with --model, or from CoNLL-U"
+                    raise PatternError(self.pattern, element.offset, problem)
+                if option.tag and not _is_tag(vocabulary, option.tag):
+                    problem = f"Use a tag of this index ({' '.join(vocabulary.tags()[:40])})"
+                    raise PatternError(self.pattern, element.offset, problem)
+                if option.lemma and not vocabulary.has_lemmas():
+                    problem = "This index has no lemmas. List the forms, as in take|took"
+                    raise PatternError(self.pattern, element.offset, problem)
+            options.append(option)
+        return options
+
+    def _literal(self) -> list[str]:
+        """The pattern's units if it is a plain n-gram, and else nothing."""
+        texts = [_fixed_text(options) for options in self.choices]
+        is_plain = all(texts) and not any(element.gap for element in self.elements)
+        return texts if is_plain else []
+
+    def _searches(self) -> Iterator[Search]:
+        tests = [_test(self.index.vocabulary, options) for options in self.choices]
+        return (Search(shard, tests) for shard in self.index.shards)
+
+    def _slots(self) -> Iterator[tuple[str, int, bool]]:
+        """Each slot's name, its element, and whether it is the gap before that element."""
+        for k, (element, options) in enumerate(zip(self.elements, self.choices, strict=True)):
+            if element.gap:
+                yield "…", k, True
+            if not _fixed_text(options):
+                yield element.source, k, False
+
+    def _match(self, tallies: dict[tuple[str, int, bool], "_Tally"]) -> np.ndarray:
+        """The spans of the matches, whose fillers go into `tallies`."""
+        if literal := self._literal():
+            return self.index.positions(literal)[:, None] + [0, len(literal)]
+        spans = []
+        for search, offset in zip(self._searches(), self.index.offsets, strict=False):
+            places, shift = search.matches(self.narrow), offset - search.shard.start
+            spans.append(np.stack([places[0], places[-1] + 1], axis=1) + shift)
+            for (_, k, is_gap), tally in tallies.items():
+                starts, ends = (
+                    (places[k - 1] + 1, places[k]) if is_gap else (places[k], places[k] + 1)
+                )
+                tally.add(
+                    hash_stretches(search.shard.items, starts, ends), starts + shift, ends + shift
+                )
+        return np.concatenate(spans)
+
+    def _fillers(self, tally: "_Tally", limit: int) -> list[tuple[str, int]]:
+        return [
+            (self.index.text(start, end), count) for start, end, count in tally.commonest(limit)
+        ]
+
+
+class _Tally:
+    """Counts of stretches of the corpus by their hashes, with the first example of each."""
+
+    def __init__(self) -> None:
+        self.parts: list[tuple[np.ndarray, ...]] = []
+
+    def add(self, hashes: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> None:
+        distinct, first, counts = np.unique(hashes, return_index=True, return_counts=True)
+        self.parts.append((distinct, starts[first], ends[first], counts))
+
+    def commonest(self, limit: int) -> list[list[int]]:
+        hashes, starts, ends, counts = map(np.concatenate, zip(*self.parts, strict=True))
+        _, first, kinds = np.unique(hashes, return_index=True, return_inverse=True)
+        totals = np.bincount(kinds, counts).astype(np.int64)
+        best = np.lexsort((starts[first], -totals))[:limit]
+        return np.stack([starts[first[best]], ends[first[best]], totals[best]], axis=1).tolist()
+
+
+def _is_tag(vocabulary: Words, name: str) -> bool:
+    return name in UNIVERSAL_TAGS or bool(vocabulary.tagged(name).any())
+
+
+def _fixed_text(options: list[Option]) -> str:
+    return options[0].text or "" if len(options) == 1 and not options[0].tag else ""
+
+
+def _test(vocabulary: Vocabulary, options: list[Option]) -> Test:
+    table = vocabulary.item_table()
+    forms = np.full(len(table), not options)
+    for text, lemma, tag, _ in options:
+        passing = table == vocabulary.encode([text])[0] if text else np.ones(len(table), np.bool_)
+        if isinstance(vocabulary, Words):
+            passing &= vocabulary.inflecting(lemma) if lemma else True
+            passing &= vocabulary.tagged(tag) if tag else True
+        forms |= passing
+    forms[BOUNDARY] = False
+    items = np.zeros(vocabulary.size, np.bool_)
+    items[table[forms]] = True
+    return Test(forms, items)

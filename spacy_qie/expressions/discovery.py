@@ -1,0 +1,89 @@
+"""What a corpus of characters has that a tokenizer can tell more about: prefabs and new words."""
+
+from collections.abc import Callable, Iterable
+
+import numpy as np
+
+from ..corpus.index import CorpusIndex
+from ..corpus.ngrams import NgramTable
+from ..errors import InputError
+from ..segment.segmenter import Segmenter
+from .multiword import Expression, Measure, chosen_lengths, measure, ranked, select
+from .prefabs import extract_prefabs
+
+SAMPLE = 15  # occurrences that the tokenizer looks at
+ALIGNED_SHARE = 0.8
+MIN_ENTROPY = 1.2  # nats, on each side: a word has many neighbours
+MIN_COHESION = 5.0  # nats of PMI at the loosest joint
+
+
+def find_prefabs(
+    index: CorpusIndex,
+    segmenter: Segmenter,
+    *,
+    rank: Measure = "frequency",
+    limit: int = 100,
+    min_frequency: int = 5,
+    min_cpr: float = 0.0,
+    exclude: Callable[[str], bool] | None = None,
+) -> list[Expression]:
+    """The four-grams of the paper's procedure that begin and end on word boundaries."""
+    table = _character_table(index)
+    rows = extract_prefabs(table, min_frequency).rows
+    candidates = measure(table, 4, rows[table[4].cpr[rows] >= min_cpr])
+
+    def accept(text: str) -> bool:
+        return not (exclude and exclude(text)) and _is_aligned(index, segmenter, text)
+
+    return ranked(index, [candidates], rank, limit, accept)
+
+
+def find_new_words(
+    index: CorpusIndex,
+    segmenter: Segmenter,
+    *,
+    lengths: Iterable[int] | None = None,
+    rank: Measure = "frequency",
+    limit: int = 100,
+    min_frequency: int = 5,
+    min_cpr: float = 0.0,
+) -> list[Expression]:
+    """N-grams that hold together inside, are free at both ends, and are new to the tokenizer."""
+    table, levels = _character_table(index), []
+    for length in chosen_lengths(index, lengths or range(2, min(table.max_length, 4) + 1)):
+        level, rows = table[length], select(table, length, min_frequency, min_cpr)
+        rows = rows[np.minimum(level.left_entropy[rows], level.right_entropy[rows]) >= MIN_ENTROPY]
+        levels.append(measure(table, length, rows[_cohesion(table, length, rows) >= MIN_COHESION]))
+    return ranked(index, levels, rank, limit, lambda text: _is_new(segmenter, text))
+
+
+def _character_table(index: CorpusIndex) -> NgramTable:
+    if index.has_words:
+        raise InputError(
+            "Prefabs and new words come from characters: index without --lang/--model."
+        )
+    return index.ngrams
+
+
+def _is_aligned(index: CorpusIndex, segmenter: Segmenter, text: str) -> bool:
+    cuts = (
+        segmenter.gap_scores(left + match + right)[[len(left), len(left + match)]] > 0
+        for left, match, right, *_ in index.contexts(text, SAMPLE, width=8)
+    )
+    return bool(np.mean([both.all() for both in cuts]) >= ALIGNED_SHARE)
+
+
+def _cohesion(table: NgramTable, length: int, rows: np.ndarray) -> np.ndarray:
+    codes, total = table[length].codes_of(rows), float(table[1].frequency.sum())
+
+    def frequency(part: np.ndarray) -> np.ndarray:
+        return table[part.shape[1]].frequency[table.find(part)].astype(np.float64)
+
+    joints = [frequency(codes[:, :k]) * frequency(codes[:, k:]) for k in range(1, length)]
+    return np.log(table[length].frequency[rows] * total / np.maximum.reduce(joints))
+
+
+def _is_new(segmenter: Segmenter, text: str) -> bool:
+    """Neither a known word nor a phrase of two."""
+    halves = ((text[:k], text[k:]) for k in range(2, len(text) - 1))
+    return not segmenter.knows(text) and not any(all(map(segmenter.knows, h)) for h in halves)

@@ -1,0 +1,92 @@
+"""The results of queries and extractions, for a terminal, a program or a spreadsheet."""
+
+import json
+from collections.abc import Iterator, Sequence
+from typing import Any, Literal
+
+from rich.cells import cell_len
+
+from ..corpus.concordance import Context
+from ..corpus.opener import StrPath, content_suffix
+from ..corpus.queries import QueryResult
+from .spreadsheet import BOM, csv_text
+from .table import _visible as visible
+
+Layout = Literal["table", "jsonl", "csv", "words"]
+DIGITS = 4
+
+
+def layout_of(path: StrPath | None) -> Layout | None:
+    suffixes: dict[str, Layout] = {".csv": "csv", ".jsonl": "jsonl"}
+    return suffixes.get(content_suffix(path or ""))
+
+
+def rows_text(columns: Sequence[str], rows: Sequence[Sequence[Any]], layout: Layout) -> str:
+    """`words` is the first column alone."""
+    if layout == "words":
+        return "".join(f"{row[0]}\n" for row in rows)
+    if layout == "table":
+        return "".join(
+            _aligned([columns, *rows], list(map(_is_number, rows[0] if rows else columns)))
+        )
+    rows = [[round(c, DIGITS) if isinstance(c, float) else c for c in row] for row in rows]
+    if layout == "csv":
+        return BOM + csv_text([columns, *rows])
+    return "".join(_json_line(dict(zip(columns, row, strict=True))) for row in rows)
+
+
+def queries_text(results: Sequence[QueryResult], layout: Layout) -> str:
+    """CSV has a row for each concordance line, or for each pattern that has none."""
+    if layout == "jsonl":
+        return "".join(_json_line(result.to_dict()) for result in results)
+    if layout == "table":
+        return "\n".join("".join(_report(result)) for result in results)
+    counts = "pattern", "frequency", "window_frequency", "score", "strength"
+    rows = [
+        [*(getattr(result, name) for name in counts), *line]
+        for result in results
+        for line in result.lines or [[None] * len(Context._fields)]
+    ]
+    return rows_text([*counts, *Context._fields], rows, layout)
+
+
+def _report(result: QueryResult) -> Iterator[str]:
+    score = "none" if result.score is None else f"{result.score:.3f} ({result.strength})"
+    yield f"{_cell(result.pattern)}\n"
+    yield f"  frequency {result.frequency:,}  window frequency {result.window_frequency:,}"
+    yield f"  cpr {score}\n"
+    for number, (name, fillers) in enumerate(result.slots if result.frequency else [], 1):
+        listed = " | ".join(f"{_cell(text) or '∅'} ×{count:,}" for text, count in fillers)
+        yield f"  slot {number} {_cell(name)}: {listed}\n"
+    lines = [
+        (left, f"[{match}]{right}", f"{source}:{line}")
+        for left, match, right, source, line in result.lines
+    ]
+    yield from ("  " + line for line in _aligned(lines, [True, False, False], " "))
+
+
+def _aligned(
+    rows: Sequence[Sequence[Any]], right: list[bool], between: str = "  "
+) -> Iterator[str]:
+    cells = [list(map(_cell, row)) for row in rows]
+    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
+    for row in cells:
+        padded = (
+            " " * (width - cell_len(cell)) + cell
+            if is_right
+            else cell + " " * (width - cell_len(cell))
+            for cell, width, is_right in zip(row, widths, right, strict=True)
+        )
+        yield between.join(padded).rstrip() + "\n"
+
+
+def _is_number(value: object) -> bool:
+    return isinstance(value, int | float)
+
+
+def _cell(value: object) -> str:
+    return f"{value:.3f}" if isinstance(value, float) else visible(str(value).replace("\n", "↵"))
+
+
+def _json_line(record: dict[str, Any]) -> str:
+    return json.dumps(record, ensure_ascii=False) + "\n"
