@@ -1,6 +1,7 @@
 """One table that makes Simplified and Traditional, and full and half width, count as one."""
 
 import functools
+import itertools
 import subprocess
 import tempfile
 import unicodedata
@@ -60,7 +61,9 @@ class Folding:
     @functools.cache
     def standard(cls) -> "Folding":
         """OpenCC's character classes with the Taiwan and Hong Kong variants, and half width."""
-        return cls(np.array(sorted({**_script_pairs(), **_width_pairs()}.items()), np.uint32))
+        scripts = _script_pairs()
+        forms = {code: scripts.get(plain, plain) for code, plain in _compatibility_pairs()}
+        return cls(np.array(sorted({**scripts, **forms}.items()), np.uint32))
 
     @functools.cached_property
     def table(self) -> np.ndarray:
@@ -83,9 +86,12 @@ class Folding:
         return Folding, (self.pairs,)
 
 
-def _width_pairs() -> dict[int, int]:
-    wide = [0x3000, *range(0xFF01, 0xFF5F)]
-    return {code: ord(unicodedata.normalize("NFKC", chr(code))) for code in wide}
+def _compatibility_pairs() -> Iterator[tuple[int, int]]:
+    """Full-width forms, and the radicals and duplicate ideographs that PDF files put in text."""
+    blocks = range(0xFF01, 0xFF5F), range(0x2F00, 0x2FD6), range(0xF900, 0xFB00), [0x3000]
+    for code in itertools.chain(*blocks):
+        if (plain := ord(unicodedata.normalize("NFKC", chr(code)))) != code:
+            yield code, plain
 
 
 def _script_pairs() -> dict[int, int]:
