@@ -20,8 +20,8 @@ from ..segment.gold import read_gold
 from ..segment.model import Model
 from ..segment.segmenter import Segmenter, check_mode, check_words
 from .attributes import add_lexical_attributes
+from .docs import doc_maker
 from .installed import DEFAULT_PIPELINE, component_folder
-from .texts import remember_text
 
 MODEL_FILE, WORDS_FILE = "model.npz", "words.npz"
 WORDS_FORMAT = Format("list of user words", 1)
@@ -34,6 +34,7 @@ class CprTokenizer:
         self._model: Model | None = None
         self._words: dict[str, bool] = {}
         self._segmenter: Segmenter | None = None
+        self._doc_maker: Callable[[str], Doc] | None = None
 
     @property
     def model(self) -> Model:
@@ -47,13 +48,9 @@ class CprTokenizer:
         return self._segmenter
 
     def __call__(self, text: str) -> Doc:
-        orths, spaces = (self._segmenter or self.segmenter).hashes(text)
-        try:
-            doc = Doc(self.vocab, orths, spaces)  # type: ignore[arg-type]
-        except KeyError:
-            doc = Doc(self.vocab, self._spell_new_words(text, orths, spaces), spaces)
-        remember_text(doc, text)
-        return doc
+        if self._doc_maker is None:
+            self._doc_maker = doc_maker(self.vocab, self.segmenter)
+        return self._doc_maker(text)
 
     def pipe(self, texts: Iterable[str], batch_size: int = 1000) -> Iterator[Doc]:
         return map(self, texts)
@@ -79,7 +76,7 @@ class CprTokenizer:
         for word in check_words(words):
             self._words.pop(word, None)  # the latest comes last, and so wins in either script
             self._words[word] = hint
-        self._segmenter = None
+        self._set_words(self._words)
 
     def add_words_from(
         self, path: str | Path, *, hint: bool = False, encoding: str | None = None
@@ -165,7 +162,7 @@ class CprTokenizer:
         return self._load(path / MODEL_FILE, path / WORDS_FILE)
 
     def __getstate__(self) -> dict[str, Any]:
-        return {**self.__dict__, "_segmenter": None}
+        return {**self.__dict__, "_segmenter": None, "_doc_maker": None}
 
     def _files(self) -> dict[str, bytes]:
         hints = np.array(list(self._words.values()), np.bool_)
@@ -181,23 +178,12 @@ class CprTokenizer:
         return self
 
     def _set_model(self, model: Model) -> Model:
-        self._model, self._segmenter = model, None
+        self._model, self._segmenter, self._doc_maker = model, None, None
         add_lexical_attributes(self.vocab, model.folding)
         return model
 
     def _set_words(self, words: dict[str, bool]) -> None:
-        self._words, self._segmenter = words, None
-
-    def _spell_new_words(self, text: str, orths: list[int], spaces: list[bool]) -> list[Any]:
-        """`orths`, with a string in place of each hash that the vocabulary lacks."""
-        new = {orth for orth in set(orths) if orth not in self.vocab}
-        pieces, words = iter(self.segmenter.cut(text)), []
-        for orth, space in zip(orths, spaces, strict=True):
-            word = next(pieces)
-            words.append(word if orth in new else orth)
-            if space:
-                next(pieces)
-        return words
+        self._words, self._segmenter, self._doc_maker = words, None, None
 
 
 def _read_gold(path: str) -> list[list[str]]:

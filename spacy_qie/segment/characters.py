@@ -32,7 +32,7 @@ SYLLABIC_CLASS = r"\p{Hiragana}\p{Katakana}\p{Hangul}\p{Bopomofo}ーｰ"
 _CLASSES = {
     LETTER: r"\p{L}",
     SYLLABIC: SYLLABIC_CLASS,
-    HANZI: HAN + "々○",  # ○ is often typed for 〇
+    HANZI: HAN + "々○⼀-⿕",  # ○ and the radicals stand in for characters that look the same
     DIGIT: r"\p{Nd}",
     POINT: ".．",
     PERCENT: "%％‰",

@@ -12,6 +12,8 @@ SURE = 8 * UNIT  # what greedy and lattice, which do not weigh single gaps, give
 TRAINED_LENGTH = 4
 # The first gap that an n-gram of each length has a weight for, counted from its start.
 FIRST_GAP = (-2, -2, -1, -1)
+_LANES = np.uint64(0x00FF_00FF_00FF)
+_OFFSETS = np.uint64(0x8080_8080_8080)  # adds 128 to each weight, so that no lane borrows
 
 CPR_SCALE = 10_000
 FIRST_BIGRAM = 0.2  # the least cpr with which `greedy` starts a word
@@ -28,19 +30,26 @@ _YEAR, _MONTH, _DAY = map(ord, "年月日")
 @kernel
 def trained(sheet: np.ndarray, slots: np.ndarray, entries: np.ndarray, bias: int) -> None:
     """The log-odds of a cut: the bias plus the weights of all n-grams around the gap."""
-    weights = entries.view(np.int8)
-    for i in range(MARGIN - 2, sheet.shape[1] - MARGIN):
+    # Two integers hold the running sums of the next REACH gaps, in alternate 16-bit lanes.
+    near = far = np.uint64(0)
+    for i in range(MARGIN - 2, sheet.shape[1] - MARGIN + 1):
+        here, after = np.uint64(i), np.uint64(i + 1)
         # By FIRST_GAP, these four all have their first weight at gap i - 1.
-        one, two, three, four = slots[0, i + 1], slots[1, i + 1], slots[2, i], slots[3, i]
-        sheet[SCORE, i + REACH - 2] = bias
-        for k in range(REACH):
-            sheet[SCORE, i - 1 + k] += (
-                weights[8 * np.uint64(one) + np.uint64(k)]
-                + weights[8 * np.uint64(two) + np.uint64(k)]
-                + weights[8 * np.uint64(three) + np.uint64(k)]
-                + weights[8 * np.uint64(four) + np.uint64(k)]
-            )
-        sheet[IDIOM_START, i] = entries[four] >= IDIOM_FLAG
+        four = entries[slots[3, here]]
+        for entry in (
+            entries[slots[0, after]],
+            entries[slots[1, after]],
+            entries[slots[2, here]],
+            four,
+        ):
+            near += (entry ^ _OFFSETS) & _LANES
+            far += (entry ^ _OFFSETS) >> np.uint64(8) & _LANES
+        total = np.int64(near & np.uint64(0xFFFF)) - 128 * TRAINED_LENGTH * min(
+            i - MARGIN + 3, REACH
+        )
+        sheet[SCORE, np.uint64(i - 1)] = bias + total
+        sheet[IDIOM_START, here] = four >= IDIOM_FLAG
+        near, far = far, near >> np.uint64(16)
 
 
 @kernel

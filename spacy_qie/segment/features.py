@@ -85,7 +85,7 @@ def feature_ids(ngrams: Ngrams, features: Features) -> np.ndarray:
 
 def _lattice_band(ngrams: Ngrams) -> np.ndarray:
     fitness = ngrams.fitness / FITNESS_SCALE
-    return np.where(ngrams.fitness == NO_WORD, 0, 1 + _band(fitness.clip(-30, 30), 3))
+    return np.where(ngrams.fitness == NO_WORD, 0, 1 + _band(fitness.clip(-70, 50), 5))
 
 
 def _scale(frequency: np.ndarray) -> np.ndarray:

@@ -5,8 +5,10 @@ and the guess is corrected by how often each n-gram came out as a word, and each
 start, middle or end of one. The constants were chosen on development data.
 """
 
+from typing import NamedTuple
+
 import numpy as np
-from tqdm import trange
+from tqdm import tqdm
 
 from ..corpus.index import CorpusIndex
 from . import decoders
@@ -18,9 +20,23 @@ from .rules import apply_pair_rules
 from .sheet import read
 from .table import MAX_LENGTH, find_rows
 
-FREEDOM, CPR, WORD_SHARE, POSITION = 0.7, 7.0, 2.7, 1.8
-LENGTH_BIAS = np.array([0, -4.0, 0.0, -9.0, -6.5, -12.0, -12.0])
-ROUNDS = 6
+
+class Recipe(NamedTuple):
+    """The weight of each term of fitness."""
+
+    left_freedom: float
+    right_freedom: float
+    log_cpr: float
+    by_length: tuple[float, ...]
+    log_count: float = 0  # as a word
+    word_share: float = 0  # the log of the share of its occurrences in which it is a word
+    position: float = 0
+
+
+GUESS = Recipe(2, 2, 7, (-4, 0, -16, -14, -20, -20))
+ROUND = Recipe(0.45, 0.3, 4.5, (-10, 0, -11, -7, -12, -12), 1.5, 2.3, 2.1)
+FINAL = Recipe(1, 0, 14, (-6, 0, -17, -15, -12, -12), 6, 2.3, 3.9)
+RECIPES = (GUESS, ROUND, ROUND, ROUND, FINAL)
 SAMPLE_CHARACTERS = 12_000_000
 _PASSAGE = 2_000
 
@@ -38,13 +54,25 @@ def estimate_words(index: CorpusIndex, corpus: CorpusEvidence) -> tuple[Ngrams, 
     apply_pair_rules(sheet)
     rows = find_rows(sheet, ngrams.symbols, MAX_LENGTH)
 
-    fitness = guess = _first_guess(evidence, lengths, allowed)
-    for _ in trange(ROUNDS, desc="Estimating words", unit="round", disable=None):
-        by_row = np.append(np.int16(UNKNOWN_FITNESS), _quantised(fitness, allowed))
-        counts = np.bincount(decoders.lattice(sheet, rows, by_row), minlength=len(by_row))[1:]
-        word_share = np.log((counts + 0.3) / (evidence.frequency * share + 1))
-        fitness = guess + WORD_SHARE * word_share + POSITION * _position_fit(ngrams, counts)
-    ngrams.fitness[:] = _quantised(fitness, allowed)
+    def centred(values: np.ndarray) -> np.ndarray:
+        weights = evidence.frequency * allowed
+        usual = np.bincount(lengths, values * weights) / np.bincount(lengths, weights).clip(1)
+        return values - usual[lengths]
+
+    counts, log_cpr = np.zeros(len(ngrams)), centred(np.log(evidence.cpr + 1e-4))
+    for recipe in tqdm(RECIPES, desc="Estimating words", unit="round", disable=None):
+        fitness = (
+            recipe.left_freedom * evidence.left_freedom * lengths
+            + recipe.right_freedom * evidence.right_freedom * lengths
+            + recipe.log_cpr * log_cpr
+            + np.array(recipe.by_length)[lengths - 1]
+            + recipe.log_count * centred(np.log(counts + 0.3))
+            + recipe.word_share * np.log((counts + 0.3) / (evidence.frequency * share + 1))
+            + recipe.position * _position_fit(ngrams, counts)
+        )
+        ngrams.fitness[:] = _quantised(fitness, allowed)
+        words = decoders.lattice(sheet, rows, np.append(np.int16(UNKNOWN_FITNESS), ngrams.fitness))
+        counts = np.bincount(words, minlength=len(ngrams) + 1)[1:]
     return ngrams, counts / share
 
 
@@ -53,15 +81,8 @@ def _may_be_word(level: Evidence, n: int) -> np.ndarray:
         return level.frequency > 0
     least_entropy, least_pmi = (0.3, 0) if n == 2 else (0.8, 2)
     entropy = np.minimum(level.left_entropy, level.right_entropy)
-    return (level.cpr > 0.03) & (entropy > least_entropy) & (level.pmi > least_pmi)
-
-
-def _first_guess(evidence: Evidence, lengths: np.ndarray, allowed: np.ndarray) -> np.ndarray:
-    log_cpr = np.log(evidence.cpr + 1e-4)
-    weights = evidence.frequency * allowed
-    usual = np.bincount(lengths, log_cpr * weights) / np.bincount(lengths, weights).clip(1)
-    freedom = (evidence.left_freedom + evidence.right_freedom) * lengths
-    return FREEDOM * freedom + CPR * (log_cpr - usual[lengths]) + LENGTH_BIAS[lengths]
+    bound = (level.frequency >= 5) & (level.cpr > 0.03) & (level.pmi > least_pmi)
+    return bound & (entropy > least_entropy)
 
 
 def _position_fit(ngrams: Ngrams, counts: np.ndarray) -> np.ndarray:

@@ -43,7 +43,7 @@ def scale(key: np.uint64, size: int) -> np.uint64:
 @njit
 def slot_of(key: np.uint64, pilot: int, size: int) -> np.uint64:
     """Where `key` lies, given the pilot of its bucket, `scale(key, len(pilots))`."""
-    return scale((key ^ np.uint64(pilot) * _MIX) * _SPREAD, size)
+    return ((key ^ np.uint64(pilot) * _MIX) * _SPREAD >> _HALF) * np.uint64(size) >> _HALF
 
 
 def perfect_hash(keys: np.ndarray) -> tuple[np.ndarray, int]:

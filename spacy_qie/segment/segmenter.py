@@ -12,13 +12,11 @@ from .decoders import TRAINED_LENGTH, UNIT, trained
 from .model import Model
 from .phrases import MAX_PHRASE_LENGTH, apply_phrases, phrase_table
 from .rules import apply_pair_rules, apply_patterns
-from .sheet import HINT, IDIOM, MARGIN, SCORE, USER, VERDICT, gaps, kernel, read, token_ends
+from .sheet import HINT, IDIOM, MARGIN, OFFSET, SCORE, USER, VERDICT, gaps, kernel, read, token_ends
 from .table import MAX_LENGTH, find_ngrams
-from .tokens import hash_tokens, separate_tokens
 
 MODES = ("trained", "lattice", "greedy")
 _RULE_SCORE = 20.0
-_SEPARATOR = "\0"
 
 
 class Segmenter:
@@ -34,16 +32,16 @@ class Segmenter:
         characters = model.characters
         reasons = [HINT if hint else USER for hint in self.words.values()]
         self._user = phrase_table(list(self.words), reasons, characters)
-        self._tables = (model.pilots, model.entries, model.bias, model.idiom_table, self._user)
-        self._characters = characters
+        self.tables = (model.pilots, model.entries, model.bias, model.idiom_table, self._user)
+        self.characters = characters
 
     def decide(self, text: str, data: bytes) -> np.ndarray:
         """The sheet of `text`, whose UTF-8 is `data`, with every gap settled."""
-        sheet = read(data, self._characters)
+        sheet = read(data, self.characters)
         if not apply_pair_rules(sheet):
             apply_patterns(sheet, text)
         if self.mode == "trained":
-            _decide_trained(sheet, *self._tables)
+            decide_trained(sheet, *self.tables)
             return sheet
         model = self.model
         if self.words:
@@ -57,23 +55,14 @@ class Segmenter:
             apply_phrases(sheet, self._user, HINT)
         return sheet
 
-    def hashes(self, text: str) -> tuple[list[int], list[bool]]:
-        """What `hash_tokens` gives for `text`."""
-        data = encode(text)
-        if self.mode == "trained":
-            found = _hash_plain_text(data, self._characters, *self._tables)
-            if found[0]:
-                return found
-        return hash_tokens(self.decide(text, data), data)
-
     def cut(self, text: str, *, search: bool = False) -> list[str]:
         """The words and whitespace of `text`. `search` puts the words inside each before it."""
         data = encode(text)
         sheet = self.decide(text, data)
         if search:
             return self._with_inner_words(sheet, text)
-        if text and _SEPARATOR not in text:
-            return str(separate_tokens(sheet, data, ord(_SEPARATOR)), "utf-8").split(_SEPARATOR)
+        if text and "\0" not in text:
+            return str(_separate_words(sheet, data), "utf-8").split("\0")
         return [text[start:end] for start, end in _spans(sheet)]
 
     def gap_scores(self, text: str) -> np.ndarray:
@@ -91,7 +80,7 @@ class Segmenter:
         """Whether `word` is the user's, or in a word list or the gold that the model learned."""
         if word in self.words or not 0 < len(word) <= MAX_LENGTH:
             return word in self.words
-        slots = self.slots(read(encode(word), self._characters))
+        slots = self.slots(read(encode(word), self.characters))
         return bool(self.model.statistics.is_word[slots[len(word) - 1, 1]])
 
     def _with_inner_words(self, sheet: np.ndarray, text: str) -> list[str]:
@@ -137,7 +126,7 @@ def _spans(sheet: np.ndarray) -> Iterable[tuple[int, int]]:
 
 
 @kernel
-def _decide_trained(
+def decide_trained(
     sheet: np.ndarray,
     pilots: np.ndarray,
     entries: np.ndarray,
@@ -153,21 +142,14 @@ def _decide_trained(
 
 
 @kernel
-def _hash_plain_text(
-    data: bytes,
-    characters: np.ndarray,
-    pilots: np.ndarray,
-    entries: np.ndarray,
-    bias: int,
-    idioms: np.ndarray,
-    user: np.ndarray,
-) -> tuple[list[np.uint64], list[bool]]:
-    """`Segmenter.hashes` in one call, which halves the time of a sentence.
-
-    It gives no tokens for a text that needs the regular expressions.
-    """
-    sheet = read(data, characters)
-    if not apply_pair_rules(sheet):
-        return [np.uint64(0)] * 0, [False] * 0
-    _decide_trained(sheet, pilots, entries, bias, idioms, user)
-    return hash_tokens(sheet, data)
+def _separate_words(sheet: np.ndarray, data: bytes) -> np.ndarray:
+    """The bytes of the text, with a zero between words."""
+    ends = token_ends(sheet)
+    separated = np.zeros(len(data) + len(ends) - 1, np.uint8)
+    start = 0
+    for count in range(len(ends)):
+        end = sheet[OFFSET, ends[count]]
+        for at in range(start, end):
+            separated[at + count] = data[at]
+        start = end
+    return separated

@@ -1,8 +1,8 @@
 """The pruned n-gram table that all three decoders read."""
 
 import numpy as np
-from numba import njit
 
+from ..corpus.prefetch import prefetch
 from .hashing import EMPTY_KEY, extend, keys_of, perfect_hash, scale, slot_of
 from .sheet import MARGIN, SYMBOL, kernel
 
@@ -40,17 +40,8 @@ def find_rows(sheet: np.ndarray, ngrams: np.ndarray, longest: int) -> np.ndarray
     return found
 
 
-@njit(inline="always")
-def _slot(key: np.uint64, pilots: np.ndarray, entries: int) -> np.uint64:
-    return slot_of(key, pilots[scale(key, len(pilots))], entries - 1) + np.uint64(1)
-
-
-@kernel
 def slots_of(keys: np.ndarray, pilots: np.ndarray, entries: int) -> np.ndarray:
-    slots = np.empty(len(keys), np.int64)
-    for i, key in enumerate(keys):
-        slots[i] = _slot(key, pilots, entries)
-    return slots
+    return slot_of.py_func(keys, pilots[scale.py_func(keys, len(pilots))], entries - 1) + 1
 
 
 def weights_of(entries: np.ndarray) -> np.ndarray:
@@ -69,8 +60,12 @@ def find_ngrams(
     # One length at a time and with no branch, so that the reads from memory overlap.
     for n in range(longest):
         for i in range(MARGIN - 1, columns - MARGIN + 1 - n):
-            key = keys[i] = extend(keys[i] if n else EMPTY_KEY, sheet[SYMBOL, i + n])
-            slot = _slot(key, pilots, len(entries)) * np.uint64(n == 0 or slots[n - 1, i] != 0)
-            found = (entries[slot] ^ key << _MARK_SHIFT) & _MARK_BITS == 0
-            slots[n, i] = slot * np.uint64(found)
+            at = np.uint64(i)  # unsigned, which spares Numba's check for negative indices
+            key = keys[at] = extend(keys[at] if n else EMPTY_KEY, sheet[SYMBOL, np.uint64(i + n)])
+            slot = slot_of(key, pilots[scale(key, len(pilots))], len(entries) - 1) + np.uint64(1)
+            slots[n, at] = slot * np.uint64((n == 0) | (slots[max(n - 1, 0), at] != 0))
+            prefetch(entries, slots[n, at])
+        for i in range(MARGIN - 1, columns - MARGIN + 1 - n):
+            at = np.uint64(i)
+            slots[n, at] *= (entries[slots[n, at]] ^ keys[at] << _MARK_SHIFT) & _MARK_BITS == 0
     return slots

@@ -10,7 +10,7 @@ from ..corpus.folding import HAN, Folding
 from ..corpus.index import CorpusIndex
 from ..corpus.opener import StrPath
 from ..errors import InputError
-from .decoders import TRAINED_LENGTH, UNIT
+from .decoders import FITNESS_SCALE, TRAINED_LENGTH, UNIT
 from .evidence import CorpusEvidence
 from .features import (
     Features,
@@ -89,7 +89,7 @@ class Trainer:
         """The n-grams that matter most to one decoder or another, and all idioms' starts."""
         taught, taught_counts = self.lessons.count_ngrams(2)
         short = corpus.select({n: corpus.levels[n].frequency > 0 for n in corpus.lengths[:2]})
-        fit = words.symbols[(word_counts > 0) | (words.fitness > 0)]
+        fit = words.symbols[(word_counts > 0) | (words.fitness > -20 * FITNESS_SCALE)]
         pool = Ngrams.blank(fit, taught, short, *self.listed, self.idiom_starts)
         evidence, lengths = corpus.fill(pool), pool.lengths
         rows = words.find(pool.symbols)
