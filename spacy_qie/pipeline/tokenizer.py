@@ -8,7 +8,7 @@ import numpy as np
 import srsly
 from spacy.language import Language
 from spacy.scorer import Scorer
-from spacy.tokens import Doc, DocBin
+from spacy.tokens import Doc
 from spacy.training import Example, validate_examples
 from spacy.vocab import Vocab
 
@@ -16,11 +16,11 @@ from ..corpus.files import find_files, line_error, output_folder, read_rows
 from ..corpus.storage import Format, pack_strings, unpack_strings
 from ..errors import InputError
 from ..segment.explanation import Gap, explain
-from ..segment.gold import read_gold
 from ..segment.model import Model
 from ..segment.segmenter import Segmenter, check_mode, check_words
 from .attributes import add_lexical_attributes
 from .docs import doc_maker
+from .gold import read_any_gold
 from .installed import DEFAULT_PIPELINE, component_folder
 
 MODEL_FILE, WORDS_FILE = "model.npz", "words.npz"
@@ -129,7 +129,7 @@ class CprTokenizer:
         from ..segment import training
         from ..segment.features import read_word_lists
 
-        sentences = [words for path in find_files(gold or []) for words in _read_gold(path)]
+        sentences = [words for path in find_files(gold or []) for words in read_any_gold(path)]
         lists = read_word_lists(word_lists) if word_lists else []
         listed = [cells[0] for _, cells in read_rows(idioms)] if idioms else None
         if index:
@@ -184,17 +184,6 @@ class CprTokenizer:
 
     def _set_words(self, words: dict[str, bool]) -> None:
         self._words, self._segmenter, self._doc_maker = words, None, None
-
-
-def _read_gold(path: str) -> list[list[str]]:
-    if path.endswith(".spacy"):
-        docs = DocBin().from_disk(path).get_docs(Vocab())
-        sentences = [" ".join(token.text for token in doc).split() for doc in docs]
-    else:
-        sentences = list(read_gold(path))
-    if not any(len(words) > 1 for words in sentences):
-        raise InputError(f"{path} has no word boundaries: put spaces between the words.")
-    return sentences
 
 
 def _load_tokenizer(vocab: Vocab, pipeline: str) -> CprTokenizer:

@@ -1,0 +1,32 @@
+"""`qie evaluate`: the tokenizer against gold words."""
+
+from typing import Annotated
+
+import typer
+
+from .app import app
+from .options import DEFAULT_MODEL, Encoding, Mode, Model, Output, Words, load_tokenizer
+
+
+@app.command()
+def evaluate(
+    gold: Annotated[list[str], typer.Argument(help="Space-separated text, CoNLL-U or .spacy.")],
+    output: Output = None,
+    model: Model = DEFAULT_MODEL,
+    mode: Mode = None,
+    words: Words = None,
+    encoding: Encoding = None,
+) -> None:
+    """Word precision, recall and F1 against each gold file, as JSONL."""
+    from ..corpus.files import find_files, write_jsonl
+    from ..pipeline.gold import read_any_gold
+    from ..segment.gold import word_scores
+
+    nlp, files = load_tokenizer(model, mode=mode, words=words), find_files(gold)
+    records = []
+    for file in files:
+        sentences = read_any_gold(file, encoding)
+        found = ([token.text for token in nlp("".join(sentence))] for sentence in sentences)
+        precision, recall, f1, _ = word_scores(sentences, found)
+        records.append({"gold": file, "token_p": precision, "token_r": recall, "token_f": f1})
+    write_jsonl(output, records, inputs=files)

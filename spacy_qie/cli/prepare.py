@@ -1,0 +1,50 @@
+"""The workflow's first step. `spacy project assets` reports success even when a download fails."""
+
+import hashlib
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..errors import MissingError, StorageError
+from .app import train
+
+_FETCH = "run `spacy project assets`, or point --vars.data at your own data"
+_GOLD_NAMES = ("{}.*", "ud/zh_gsd-*{}.conllu*")
+
+
+@train.command()
+def prepare(
+    corpus: Annotated[Path, typer.Option(help="The raw text.")],
+    dictionaries: Annotated[Path, typer.Option(help="The folder of dictionaries.")],
+    gold: Annotated[Path, typer.Option(help="A folder with train.* and dev.*, or UD's ud/.")],
+    output: Annotated[Path, typer.Option("--output", "-o", help="For train.txt and dev.txt.")],
+    project: Path = Path("project.yml"),
+) -> None:
+    """Check the data and the downloaded assets, and write the gold as space-separated text."""
+    import srsly
+
+    from ..corpus.files import output_file
+    from ..segment.gold import read_gold
+
+    folders = corpus, dictionaries, gold
+    for folder in folders:
+        if not folder.exists():
+            raise MissingError(f"There is no {folder}: {_FETCH}.")
+    for asset in srsly.read_yaml(project)["assets"]:
+        path = Path(asset["dest"])
+        if not asset.get("extra") and any(path.is_relative_to(folder) for folder in folders):
+            _verify(path, asset.get("checksum"))
+    for part in ("train", "dev"):
+        found = [path for name in _GOLD_NAMES for path in sorted(gold.glob(name.format(part)))]
+        if not found:
+            raise MissingError(f"{gold} has no {part}.txt or {part}.conllu: add one, or {_FETCH}.")
+        with output_file(output / f"{part}.txt", inputs=found) as stream:
+            stream.writelines(" ".join(words) + "\n" for words in read_gold(found[0]))
+
+
+def _verify(path: Path, checksum: str | None) -> None:
+    if not path.exists():
+        raise MissingError(f"The asset {path} is missing: {_FETCH}.")
+    if checksum and hashlib.md5(path.read_bytes(), usedforsecurity=False).hexdigest() != checksum:
+        raise StorageError(f"The asset {path} is damaged: delete it and {_FETCH}.")
