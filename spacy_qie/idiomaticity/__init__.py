@@ -1,1 +1,1 @@
-"""Variation, compoundness, compositeness and opacity."""
+"""How idiomatic an expression is: variation, compoundness, compositeness, cpr and opacity."""

@@ -1,0 +1,76 @@
+"""Compoundness: how probable each character is after the last, in the morphological graph."""
+
+import itertools
+import re
+from pathlib import Path
+
+import numpy as np
+
+from ..corpus.folding import HAN
+from ..corpus.storage import Format, pack_strings, unpack_strings
+from .scores import MAX_LENGTH
+
+FORMAT = Format("table of character vectors", 1, "run `qie train characters` again")
+_SCHEMA = {"characters": (np.uint8, 1), "vectors": (np.int8, 2), "normalisers": (np.float32, 1)}
+_HAN_CHARACTER = re.compile(f"[{HAN}]")
+
+
+def han_characters(text: str) -> list[str]:
+    """The characters that count in a score: a saying's comma does not."""
+    return _HAN_CHARACTER.findall(text)
+
+
+def unit(vectors: np.ndarray) -> np.ndarray:
+    vectors = vectors.astype(np.float32)
+    return vectors / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(1e-12)
+
+
+def log_normalisers(vectors: np.ndarray, alternatives: np.ndarray) -> np.ndarray:
+    """For each vector, ln of the softmax's denominator: the sum of exp(cosine) over the others."""
+    alternatives = unit(alternatives).T
+    blocks = np.array_split(unit(vectors), len(vectors) // 1024 + 1)
+    return np.concatenate([np.log(np.exp(block @ alternatives).sum(axis=1)) for block in blocks])
+
+
+class CharacterVectors:
+    """The node2vec vector of each folded character. Only directions matter, so int8 holds them."""
+
+    def __init__(self, characters: list[str], vectors: np.ndarray, normalisers: np.ndarray) -> None:
+        self.rows = {character: row for row, character in enumerate(characters)}
+        self.vectors = vectors
+        self.normalisers = normalisers
+
+    @classmethod
+    def from_vectors(cls, characters: list[str], vectors: np.ndarray) -> "CharacterVectors":
+        scaled = vectors * 127 / np.abs(vectors).max(axis=1, keepdims=True)
+        rounded = scaled.round().astype(np.int8)
+        return cls(characters, rounded, log_normalisers(rounded, rounded))
+
+    def terms(self, folded: str) -> list[float] | None:
+        """ln p(next | this) for each neighbouring pair, unless the graph lacks a character."""
+        rows = [self.rows.get(character) for character in han_characters(folded)]
+        if not 2 <= len(rows) <= MAX_LENGTH or None in rows:
+            return None
+        vectors = self.vectors[rows].astype(np.float64)
+        products = (vectors @ vectors.T).tolist()
+        normalisers = self.normalisers[rows].tolist()
+        return [
+            products[i][j] / (products[i][i] * products[j][j]) ** 0.5 - normalisers[i]
+            for i, j in itertools.pairwise(range(len(rows)))
+        ]
+
+    def compoundness(self, folded: str) -> float | None:
+        """The sum of the three terms. Other lengths are scaled to three, so that all compare."""
+        terms = self.terms(folded)
+        return None if terms is None else 3 * sum(terms) / len(terms)
+
+    def to_bytes(self) -> bytes:
+        arrays = {"vectors": self.vectors, "normalisers": self.normalisers}
+        return FORMAT.pack({"characters": pack_strings(self.rows), **arrays})
+
+    @classmethod
+    def load(cls, source: bytes | Path) -> "CharacterVectors":
+        arrays, _ = FORMAT.unpack(source, _SCHEMA)
+        characters = unpack_strings(arrays.pop("characters"))
+        FORMAT.require(all(len(a) == len(characters) for a in arrays.values()), "sizes differ")
+        return cls(characters, **arrays)

@@ -1,0 +1,80 @@
+"""Opacity: the probability that an idiom is figurative, read off BERT's vector for it alone."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..corpus.files import line_error, read_rows
+from ..corpus.storage import Format
+from ..errors import InputError
+from .snippets import Snippet
+
+if TYPE_CHECKING:
+    from .encoder import Encoder
+
+FORMAT = Format("opacity model", 1)
+PENALTY = 0.002  # scikit-learn's C, by cross-validation on the development labels
+
+
+@dataclass
+class OpacityModel:
+    """A logistic regression. It needs no corpus, so it covers idioms that the corpus lacks."""
+
+    weights: np.ndarray
+    bias: float
+    model: str  # the encoder that the weights belong to
+
+    @classmethod
+    def fit(cls, labels: dict[str, bool], encoder: "Encoder") -> "OpacityModel":
+        from sklearn.linear_model import LogisticRegression
+
+        vectors = _vectors(list(labels), encoder, "Labelled idioms")
+        mean, spread = vectors.mean(axis=0), vectors.std(axis=0) + 1e-6
+        fitted = LogisticRegression(C=PENALTY, max_iter=1000)
+        fitted.fit((vectors - mean) / spread, list(labels.values()))
+        weights = (fitted.coef_[0] / spread).astype(np.float32)
+        return cls(weights, float(fitted.intercept_[0] - weights @ mean), encoder.name)
+
+    @classmethod
+    def from_file(cls, path: Path, encoder: "Encoder") -> "OpacityModel":
+        """Stored weights (.npz), or those fitted to a file of labels."""
+        if path.suffix != ".npz":
+            return cls.fit(read_labels(path), encoder)
+        if (stored := cls.load(path)).model != encoder.name:
+            raise InputError(
+                f"The weights in {path} are for {stored.model}, not {encoder.name}: "
+                "give a file of labels instead."
+            )
+        return stored
+
+    def opacities(
+        self, texts: Sequence[str], encoder: "Encoder", progress: str | None = None
+    ) -> np.ndarray:
+        return 1 / (1 + np.exp(-(_vectors(texts, encoder, progress) @ self.weights + self.bias)))
+
+    def to_bytes(self) -> bytes:
+        return FORMAT.pack({"weights": self.weights}, {"bias": self.bias, "model": self.model})
+
+    @classmethod
+    def load(cls, source: bytes | Path) -> "OpacityModel":
+        arrays, meta = FORMAT.unpack(source, {"weights": (np.float32, 1)})
+        return cls(**arrays, **meta)
+
+
+def read_labels(path: Path) -> dict[str, bool]:
+    """Rows of an idiom, then 1 if it is figurative or 0 if it is plain."""
+    labels = {}
+    for number, (idiom, *flags) in read_rows(path):
+        if flags[:1] not in (["0"], ["1"]):
+            raise line_error(path, number, "write an idiom, then 1 (figurative) or 0 (plain).")
+        labels[idiom] = flags[0] == "1"
+    if len(set(labels.values())) < 2:
+        raise InputError(f"{path} needs both figurative (1) and plain (0) idioms: add some.")
+    return labels
+
+
+def _vectors(texts: Sequence[str], encoder: "Encoder", progress: str | None) -> np.ndarray:
+    return encoder.vectors([Snippet.alone(text) for text in texts], progress).astype(np.float64)

@@ -1,0 +1,89 @@
+"""Scores for any expression: from the lexicon's table, the character vectors and a user's index."""
+
+import copy
+import itertools
+from typing import TYPE_CHECKING
+
+from ..errors import InputError
+from .compoundness import CharacterVectors, han_characters
+from .scores import SCORES, Evidence, Scores, Variation
+from .scripts import to_simplified, to_traditional
+from .table import Distribution, ScoreTable
+
+if TYPE_CHECKING:
+    from ..corpus.index import CorpusIndex
+
+CACHE_SIZE = 4096
+Rating = tuple[Scores, dict[str, float]]
+
+
+class Scorer:
+    def __init__(
+        self, table: ScoreTable, characters: CharacterVectors, index: "CorpusIndex | None" = None
+    ) -> None:
+        self.table, self.characters, self.index = table, characters, index
+        self._ratings: dict[str, Rating] = {}
+
+    def with_index(self, index: "CorpusIndex | None") -> "Scorer":
+        """A copy, so that other threads never see ratings of two corpora mixed."""
+        scorer = copy.copy(self)
+        scorer.index, scorer._ratings = index, {}
+        return scorer
+
+    def rate(self, text: str) -> Rating:
+        """The scores and their percentiles. The result is shared: copy it to change it."""
+        if (rating := self._ratings.get(text)) is None:
+            if len(self._ratings) >= CACHE_SIZE:
+                self._ratings.clear()
+            scores = self._scores(text)
+            rating = self._ratings[text] = scores, self.percentiles(scores)
+        return rating
+
+    def distribution(self, name: str) -> Distribution:
+        if name not in SCORES:
+            raise InputError(f"There is no score {name!r}: choose from {', '.join(SCORES)}.")
+        return self.table.distributions[name]
+
+    def percentiles(self, scores: Scores) -> dict[str, float]:
+        return {
+            name: percentile
+            for (name, among), value in zip(self.table.distributions.items(), scores, strict=True)
+            if (percentile := among.percentile(value)) is not None
+        }
+
+    def evidence(self, text: str, variants: int) -> Evidence:
+        folded = self.table.folding(text)
+        row = self.table.find(folded)
+        variation = None
+        if self.index is not None:
+            variation = self._count(text, variants)
+        elif row is not None:
+            variation = self.table.variation(row)
+            in_script = str if to_simplified(text) == text else to_traditional
+            listed = [(in_script(form), count) for form, count in variation.variants[:variants]]
+            variation = variation._replace(variants=listed)
+        characters = han_characters(text)
+        terms = self.characters.terms(folded) or []
+        pairs = zip(map("".join, itertools.pairwise(characters)), terms, strict=False)
+        senses = zip(characters, [] if row is None else self.table.senses(row), strict=False)
+        scores, percentiles = self.rate(text)
+        return Evidence(text, scores, dict(percentiles), variation, list(pairs), list(senses))
+
+    def _scores(self, text: str) -> Scores:
+        folded = self.table.folding(text)
+        if (row := self.table.find(folded)) is not None:
+            scores = self.table.scores(row)
+        else:
+            scores = Scores().updated(compoundness=self.characters.compoundness(folded))
+        if self.index is None:
+            return scores
+        from .counts import cpr
+
+        variation = self._count(text)
+        return scores.updated(variation=variation and variation.score, cpr=cpr(self.index, text))
+
+    def _count(self, text: str, variants: int = 0) -> Variation | None:
+        from .variation import count_variation  # Numba's kernels, which only an index needs
+
+        assert self.index is not None
+        return count_variation(self.index, [text], variants=variants)[0]

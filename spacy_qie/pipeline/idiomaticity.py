@@ -1,0 +1,126 @@
+"""`qie_idiomaticity`: the scores of each span that the detector found."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, cast
+
+import numpy as np
+import srsly
+from spacy.language import Language
+from spacy.tokens import Doc, Span
+
+from ..corpus.files import output_folder
+from ..corpus.opener import StrPath
+from ..idiomaticity.compoundness import CharacterVectors
+from ..idiomaticity.scorer import Rating, Scorer
+from ..idiomaticity.scores import SCORES, Evidence, Scores
+from ..idiomaticity.table import ScoreTable
+from .installed import DEFAULT_PIPELINE, component_folder
+
+if TYPE_CHECKING:
+    from ..corpus.index import CorpusIndex
+
+for _name in (*SCORES, "percentiles"):
+    if not Span.has_extension(_name):
+        Span.set_extension(_name, default=None)
+
+
+class IdiomaticityScorer:
+    FILES: tuple[str, ...] = ("scores.npz", "characters.npz")
+
+    def __init__(self, spans_key: str = "qie", index: StrPath | None = None) -> None:
+        self.spans_key = spans_key
+        self._scorer: Scorer | None = None
+        self.use_index(index)
+
+    @property
+    def scorer(self) -> Scorer:
+        """Until it is initialised or loaded, the component takes the installed zh_qie's data."""
+        if self._scorer is None:
+            self._load_default()
+        return cast(Scorer, self._scorer)
+
+    def _load_default(self) -> None:
+        self.from_disk(component_folder(DEFAULT_PIPELINE, "qie_idiomaticity"))
+
+    def __call__(self, doc: Doc) -> Doc:
+        if spans := doc.spans.get(self.spans_key):
+            # The keys of spaCy's extensions: going through `span._` takes ten times as long.
+            data, occurrences = doc.user_data, []
+            for span in spans:
+                start, end = span.start_char, span.end_char
+                form = data.get(("._.", "canonical", start, end)) or span.text
+                occurrences.append((start, end, form))
+            ratings = self._rate(doc, occurrences)
+            for (start, end, _), (scores, percentiles) in zip(occurrences, ratings, strict=True):
+                for name, score in zip(SCORES, scores, strict=True):
+                    data["._.", name, start, end] = score
+                data["._.", "percentiles", start, end] = percentiles.copy()
+        return doc
+
+    def _rate(self, doc: Doc, occurrences: Sequence[tuple[int, int, str]]) -> list[Rating]:
+        rate = self.scorer.rate
+        return [rate(form) for _, _, form in occurrences]
+
+    def scores(self, text: str) -> Scores:
+        """The scores of an expression in either script."""
+        return self.scorer.rate(text)[0]
+
+    def evidence(self, text: str, variants: int = 10) -> Evidence:
+        """The scores with their percentiles, counts, commonest variants, pairs and senses."""
+        return self.scorer.evidence(text, variants)
+
+    def percentile(self, name: str, value: float | None) -> float | None:
+        """Where a value of the named score stands among the lexicon's idioms, from 0 to 100."""
+        return self.scorer.distribution(name).percentile(value)
+
+    def distribution(self, name: str) -> np.ndarray:
+        """The sorted values of the named score over the lexicon's idioms."""
+        return np.array(self.scorer.distribution(name).values)
+
+    def use_index(self, index: "CorpusIndex | StrPath | None") -> None:
+        """Take variation and cpr from this corpus. None goes back to the stored scores."""
+        if index is not None:
+            from ..idiomaticity.counts import open_index
+
+            index = open_index(index)
+        self._index = index
+        self._scorer = self._scorer and self._scorer.with_index(index)
+
+    def initialize(
+        self,
+        get_examples: Callable[[], Iterable[Any]] | None = None,
+        *,
+        nlp: Language | None = None,
+        path: StrPath | None = None,
+    ) -> None:
+        """`path` is the output of `qie train scores`."""
+        if path is not None:
+            self.from_disk(path)
+
+    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        return srsly.msgpack_dumps(self._files())
+
+    def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> "IdiomaticityScorer":
+        self._scorer = self._load(srsly.msgpack_loads(data))
+        return self
+
+    def to_disk(self, path: StrPath, *, exclude: Iterable[str] = ()) -> None:
+        files = self._files()
+        with output_folder(path) as folder:
+            for name, data in files.items():
+                (folder / name).write_bytes(data)
+
+    def from_disk(self, path: StrPath, *, exclude: Iterable[str] = ()) -> "IdiomaticityScorer":
+        self._scorer = self._load({name: Path(path) / name for name in self.FILES})
+        return self
+
+    def _files(self) -> dict[str, bytes]:
+        return {
+            "scores.npz": self.scorer.table.to_bytes(),
+            "characters.npz": self.scorer.characters.to_bytes(),
+        }
+
+    def _load(self, files: Mapping[str, Any]) -> Scorer:
+        table = ScoreTable.load(files["scores.npz"])
+        return Scorer(table, CharacterVectors.load(files["characters.npz"]), self._index)

@@ -1,0 +1,77 @@
+"""`qie_idiomaticity_trf`: the same scores, with BERT at run time through spacy-transformers."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, cast
+
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from ..corpus.opener import StrPath
+from ..errors import InputError, MissingError
+from ..idiomaticity.compositeness import SenseVectors
+from ..idiomaticity.contextual import ContextualScorer
+from ..idiomaticity.encoder import Encoder, missing_model
+from ..idiomaticity.opacity import OpacityModel
+from ..idiomaticity.scorer import Rating
+from .idiomaticity import IdiomaticityScorer
+from .texts import text_of
+
+_WEIGHTS = "model"
+
+
+class TransformerScorer(IdiomaticityScorer):
+    """`model` is a spacy-transformers TransformerModel. It reads only the sentences with a span."""
+
+    FILES = (*IdiomaticityScorer.FILES, "senses.npz", "opacity.npz", _WEIGHTS)
+
+    def __init__(self, model: Any, spans_key: str = "qie", index: StrPath | None = None) -> None:
+        super().__init__(spans_key, index)
+        self.model = model
+
+    @property
+    def contextual(self) -> ContextualScorer:
+        return cast(ContextualScorer, self.scorer)
+
+    def _load_default(self) -> None:
+        raise MissingError(
+            "qie_idiomaticity_trf has no data: build zh_qie_trf with `spacy project run trf`, or "
+            "set [initialize.components] `path` to the output of `qie train scores`."
+        )
+
+    def _rate(self, doc: Doc, occurrences: Sequence[tuple[int, int, str]]) -> list[Rating]:
+        return self.contextual.rate_occurrences(text_of(doc), occurrences)
+
+    def initialize(
+        self,
+        get_examples: Callable[[], Iterable[Any]] | None = None,
+        *,
+        nlp: Language | None = None,
+        path: StrPath | None = None,
+    ) -> None:
+        if path is None:
+            return
+        name = self.model.attrs["name"]
+        try:
+            self.model.initialize()
+        except (OSError, ValueError):
+            raise missing_model(name) from None
+        self._scorer = self._load({f: Path(path) / f for f in self.FILES if f != _WEIGHTS})
+        if (trained := self.contextual.senses.model) != name:
+            raise InputError(f"The scores in {path} come from {trained}: name that, not {name}.")
+
+    def _files(self) -> dict[str, bytes]:
+        return super()._files() | {
+            "senses.npz": self.contextual.senses.to_bytes(),
+            "opacity.npz": self.contextual.opacity.to_bytes(),
+            _WEIGHTS: self.model.to_bytes(),
+        }
+
+    def _load(self, files: Mapping[str, Any]) -> ContextualScorer:
+        base = super()._load(files)
+        senses = SenseVectors.load(files["senses.npz"])
+        opacity = OpacityModel.load(files["opacity.npz"])
+        if weights := files.get(_WEIGHTS):
+            self.model.from_bytes(weights if isinstance(weights, bytes) else weights.read_bytes())
+        encoder = Encoder(self.model.transformer, self.model.tokenizer)
+        return ContextualScorer(base, senses, opacity, encoder)
