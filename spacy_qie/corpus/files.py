@@ -3,7 +3,7 @@
 import json
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
@@ -64,29 +64,33 @@ def file_kind(path: StrPath) -> Kind:
     return KINDS.get(content_suffix(path), "text")
 
 
-def find_files(paths: StrPath | Iterable[StrPath]) -> list[str]:
+def find_files(
+    paths: StrPath | Iterable[StrPath], suffixes: Sequence[str] = FOLDER_SUFFIXES
+) -> list[str]:
     """The named files, and the texts under the named folders in sorted order."""
     files = []
     for path in [paths] if isinstance(paths, str | os.PathLike) else paths:
         name = os.fspath(path)
         if name != STANDARD_STREAM and not Path(name).exists():
             raise MissingError(f"There is no file or folder {name}: check the path.")
-        found = _walk(name) if name != STANDARD_STREAM and Path(name).is_dir() else [name]
+        found = _walk(name, suffixes) if name != STANDARD_STREAM and Path(name).is_dir() else [name]
         if not found:
-            raise InputError(f"{name} holds no .txt, .md or .jsonl file: name files that do.")
+            raise InputError(
+                f"{name} holds no {', '.join(suffixes)} file: name the files themselves."
+            )
         files += found
     return files
 
 
-def _walk(folder: str) -> list[str]:
+def _walk(folder: str, suffixes: Sequence[str]) -> list[str]:
     files = []
     for entry in sorted(Path(folder).iterdir()):
         if entry.name.startswith("."):
             continue
         if entry.is_dir():
             is_loop = Path(folder).resolve().is_relative_to(entry.resolve())
-            files += [] if is_loop else _walk(str(entry))
-        elif content_suffix(entry) in FOLDER_SUFFIXES:
+            files += [] if is_loop else _walk(str(entry), suffixes)
+        elif content_suffix(entry) in suffixes:
             files.append(str(entry))
     return files
 

@@ -22,7 +22,7 @@ def convert(doc: Doc, record: Record, *, name_files: bool = False) -> str:
         return ""
     place = f"{record.path}:{record.line}" if name_files else f"{record.line}"
     rows = (_span_row(describe(span, record.text)) for span in spans_of(doc))
-    return "".join([f"\n{_visible(f'{place:<3} {words}')}\n", *rows])
+    return "".join([f"\n{visible(f'{place:<3} {words}')}\n", *rows])
 
 
 def with_header(blocks: Iterable[str]) -> Iterator[str]:
@@ -35,7 +35,7 @@ def _span_row(span: dict[str, Any]) -> str:
     note = "" if span["match"] in ("exact", None) else span["match"]
     if span["canonical"] not in (span["text"], None):
         note = f"{note} → {span['canonical']}"
-    return _row(_visible(span["text"]), span["label"], scores, _visible(note.strip()))
+    return _row(visible(span["text"]), span["label"], scores, visible(note.strip()))
 
 
 def _row(expression: str, label: str, scores: Iterable[str], note: str) -> str:
@@ -44,5 +44,9 @@ def _row(expression: str, label: str, scores: Iterable[str], note: str) -> str:
     return "  ".join([f"    {expression}{padding}", f"{label:<6}", *cells, note]).rstrip() + "\n"
 
 
-def _visible(text: str) -> str:
+def visible(text: str) -> str:
+    """`text` with its control characters spelt out."""
     return _CONTROL.sub(lambda match: f"\\x{ord(match[0]):02x}", text)
+
+
+_visible = visible

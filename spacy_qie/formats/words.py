@@ -1,5 +1,7 @@
 """Words with a separator between them, one line for each line or record."""
 
+from itertools import filterfalse
+
 from spacy.language import Language
 
 from ..corpus.files import Record
@@ -10,5 +12,5 @@ def cut_lines(
 ) -> list[str]:
     """The job behind `qie tokenize`. It makes no Doc."""
     cut = nlp.tokenizer.cut  # type: ignore[union-attr]
-    lines = (" ".join(cut(record.text, search=search)).split() for record in batch)
+    lines = (filterfalse(str.isspace, cut(record.text, search=search)) for record in batch)
     return ["".join(f"{separator.join(words)}\n" for words in lines)]
