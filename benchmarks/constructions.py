@@ -1,11 +1,14 @@
 """Colson's English constructions on the Brown corpus, checked against regular expressions."""
 
+import argparse
 import re
 import tempfile
 from pathlib import Path
 
 from spacy_qie.corpus.indexing import build_index
 from spacy_qie.pipeline.word_reader import WordReader
+
+from .common import print_table
 
 PAST = "VBD|BED|BEDZ|DOD|HVD"  # Brown tags be, do and have apart from other verbs
 # Each pattern with the paper's score and frequency.
@@ -59,9 +62,9 @@ def regex_count(text: str, pattern: str, widening: int) -> int:
 
 
 def main() -> None:
-    parser = argument_parser(__doc__)
-    parser.add_argument("--nltk-data", type=Path, required=True)
-    documents = read_brown(parser.parse_args().nltk_data)
+    arguments = argparse.ArgumentParser(description=__doc__)
+    arguments.add_argument("--nltk-data", type=Path, required=True)
+    documents = read_brown(arguments.parse_args().nltk_data)
     text = "\n".join(
         "".join(f" {word.lower()}/{pos}/{tag}" for words in document for word, pos, tag in words)
         for document in documents
@@ -82,7 +85,8 @@ def main() -> None:
                     f"{frequency:,}",
                 ]
             )
-    print_table(["pattern", "counts", "by regex", "cpr", "paper's cpr", "paper's frequency"], rows)
+    header = ["pattern", "counts", "by regex", "cpr", "paper's cpr", "paper's frequency"]
+    print_table("Constructions in the Brown corpus", header, rows)
 
 
 if __name__ == "__main__":

@@ -8,7 +8,15 @@ import typer
 
 from ..errors import InputError
 from .app import app
-from .options import Encoding, Field, Inputs, load_pipeline, load_tokenizer, reading_progress
+from .options import (
+    Encoding,
+    Field,
+    InputFormat,
+    Inputs,
+    load_pipeline,
+    load_tokenizer,
+    reading_progress,
+)
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -48,6 +56,7 @@ def index(
     ] = None,
     encoding: Encoding = None,
     field: Field = "text",
+    kind: InputFormat = None,
 ) -> None:
     """Index a corpus of characters or words, and count its n-grams.
 
@@ -57,16 +66,16 @@ def index(
     from ..corpus.files import find_files
     from ..corpus.indexing import build_index
     from ..corpus.opener import content_suffix
-    from ..corpus.passages import TOKENIZED_SUFFIXES, CharacterReader, Reader
+    from ..corpus.passages import TOKENIZED_SUFFIXES, Reader
 
     options = {"max_length": max_length, "min_frequency": min_frequency, "window": window}
     given = {name: value for name, value in options.items() if value is not None}
     files = find_files(files)
-    reader: Reader = CharacterReader(encoding, field)
+    reader = Reader(encoding=encoding, field=field, kind=kind)
     if lang or model or any(content_suffix(file) in TOKENIZED_SUFFIXES for file in files):
         from ..pipeline.word_reader import WordReader
 
-        reader = WordReader(_pipeline(lang, model), encoding, field)
+        reader = WordReader(_pipeline(lang, model), encoding=encoding, field=field, kind=kind)
     with reading_progress(files) as progress:
         built = build_index(
             files,

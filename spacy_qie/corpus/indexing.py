@@ -15,7 +15,7 @@ from .files import find_files
 from .index import CorpusIndex
 from .manifest import ShardEntry, Source
 from .opener import Progress, StrPath
-from .passages import CharacterReader, Passage, Reader
+from .passages import Passage, Reader
 from .revision import revise
 from .shard import OVERLAP, write_shard
 from .tasks import Workers, cluster_workers, local_workers
@@ -47,8 +47,8 @@ def build_index(
     An index that is there keeps its files and its table's settings, unless `replace` is set.
     Files that it already holds are read again only if they have changed.
     """
-    folder, reader = Path(folder), reader or CharacterReader()
-    given = [Source.of(name) for name in find_files(paths)]
+    folder, reader = Path(folder), reader or Reader()
+    given = [Source.of(name, reader.options) for name in find_files(paths)]
     with contextlib.ExitStack() as stack:
         revision = stack.enter_context(
             revise(folder, given, reader.settings | {"fold": fold}, replace)
@@ -60,7 +60,7 @@ def build_index(
         vocabulary = manifest.vocabulary(folder)
         pieces = (
             Piece(source, passage)
-            for source, line in revision.unread()
+            for source, line in revision.unread(reader.options)
             for passage in reader.passages(source.readable_name, vocabulary, line, progress)
         )
         for entry in _write_shards(folder, _groups(pieces, shard_size), vocabulary, workers):

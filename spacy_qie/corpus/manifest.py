@@ -23,20 +23,21 @@ _STREAM = "stream:"
 
 
 class Source(NamedTuple):
-    """An input file: its real path, its name as given, and what changes when it does."""
+    """An input file: its real path, its name as given, what changes with it, and how it is read."""
 
     path: str
     name: str
     size: int
     modified: int
+    options: str = ""
 
     @classmethod
-    def of(cls, name: str) -> "Source":
+    def of(cls, name: str, options: str) -> "Source":
         path = Path(name)
         if name == STANDARD_STREAM or not path.is_file():  # a pipe never brings a text twice
-            return cls(f"{_STREAM}{uuid.uuid4()}", name, 0, 0)
+            return cls(f"{_STREAM}{uuid.uuid4()}", name, 0, 0, options)
         status = path.stat()
-        return cls(str(path.resolve()), name, status.st_size, status.st_mtime_ns)
+        return cls(str(path.resolve()), name, status.st_size, status.st_mtime_ns, options)
 
     @property
     def readable_name(self) -> str:

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from .files import file_kind, read_records
+from .files import Kind, file_kind, read_records
 from .folding import to_codes
 from .opener import Progress, read_blocks
 from .vocabulary import BOUNDARY, Vocabulary
@@ -40,49 +40,45 @@ class Passage(NamedTuple):
         return bool(self.forms[0] == BOUNDARY)
 
 
-class Reader(Protocol):
-    """How files become passages: the one thing in which the kinds of index differ."""
+@dataclass(frozen=True, kw_only=True)
+class Reader:
+    """Makes passages of characters. How it reads is all in which the kinds of index differ."""
+
+    encoding: str | None = None
+    field: str = "text"
+    kind: Kind | None = None
 
     @property
     def settings(self) -> dict[str, Any]:
-        """What must stay the same for files to be added, including the `unit`."""
+        """What must be the same for all files of an index."""
+        return {"unit": "characters"}
+
+    @property
+    def options(self) -> str:
+        """What may differ from file to file. With other options, a file is read again."""
+        return repr((self.encoding, self.field, self.kind))
 
     def passages(
         self, path: str, vocabulary: Vocabulary, first_line: int, progress: Progress | None
     ) -> Iterator[Passage]:
         """The file from the document whose first passage has `first_line`, or all if that is 0."""
-
-
-@dataclass(frozen=True)
-class CharacterReader:
-    encoding: str | None = None
-    field: str = "text"
-
-    @property
-    def settings(self) -> dict[str, Any]:
-        return {"unit": "characters"}
-
-    def passages(
-        self, path: str, vocabulary: Vocabulary, first_line: int, progress: Progress | None
-    ) -> Iterator[Passage]:
-        for text, line, multiline in read_texts(path, self.encoding, self.field, progress):
+        for text, line, multiline in self.texts(path, progress):
             if line >= first_line or not first_line:
                 for start in range(0, len(text), PASSAGE_LENGTH):
                     piece = text[start : start + PASSAGE_LENGTH]
                     yield Passage(to_codes(piece), line, multiline)
                     line += _line_ends(piece) if multiline and len(piece) < len(text) else 0
 
-
-def read_texts(
-    path: str, encoding: str | None, field: str, progress: Progress | None
-) -> Iterator[Text]:
-    """The documents of plain text, JSONL or a table, with their line numbers."""
-    if file_kind(path) == "text":
-        yield from _plain_texts(read_blocks(path, encoding, progress))
-        return
-    for record in read_records(path, encoding, field, progress=progress):
-        if record.text.strip():
-            yield Text("\0" + record.text, record.line, False)
+    def texts(self, path: str, progress: Progress | None) -> Iterator[Text]:
+        """The documents of plain text, JSONL or a table, with their line numbers."""
+        if (self.kind or file_kind(path)) == "text":
+            yield from _plain_texts(read_blocks(path, self.encoding, progress))
+            return
+        for record in read_records(
+            path, self.encoding, self.field, kind=self.kind, progress=progress
+        ):
+            if record.text.strip():
+                yield Text("\0" + record.text.replace("\0", "\ufffd"), record.line, False)
 
 
 def _plain_texts(blocks: Iterator[str]) -> Iterator[Text]:

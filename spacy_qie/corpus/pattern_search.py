@@ -74,7 +74,7 @@ def _reached(
     seen = -len(forms)
     for i, anchor in enumerate(anchors):
         prefetch(forms, anchors[min(i + AHEAD, len(anchors) - 1)])
-        # What lies between the anchor and `seen` has no boundary, and has been taken or is too near.
+        # Up to `seen` there is no boundary, and each position has been taken or is too near.
         seen = max(seen, sign * anchor)
         while seen < sign * anchor + most:
             position = sign * (seen + 1)

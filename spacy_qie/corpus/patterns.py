@@ -12,6 +12,8 @@ _SHOWN = 30  # characters on each side of an error
 _TEXT = r'"(?:[^"\\]|\\.)+"|(?:(?!\.\.\.)[^\s"?…|<>\[\]{}])+'
 _OPTION = re.compile(rf"(?:(?P<text>{_TEXT})|\[(?P<lemma>[^\s\[\]]+)\])?(?:<(?P<tag>[^\s<>]+)>)?")
 _GAP = re.compile(r"(?:……|…|\.\.\.)(?:\{(?:(?P<low>\d{1,9}),)?(?P<high>\d{1,9})\})?")
+# Among characters a space only sets the parts off, except between letters or digits (Nova 7).
+_WORD_SPACE = re.compile(r"(?<=[0-9A-Za-zÀ-ԯ]) (?=[0-9A-Za-zÀ-ԯ])")
 _PLAIN = re.compile(_TEXT)
 _BARE_TAG = re.compile(r"[A-Z][A-Z$*]+")
 
@@ -57,14 +59,14 @@ def parse(pattern: str, *, words: bool, gap: int = GAP) -> list[Element]:
     at, gap_at, waiting = 0, 0, None
     while at < len(pattern):
         start = at
-        if pattern[at].isspace():
+        if pattern[at].isspace() and (words or not _WORD_SPACE.match(pattern, at)):
             at += 1
         elif match := _GAP.match(pattern, at):
             if waiting or not elements:
                 raise PatternError(pattern, at, "Put a word, tag or ? before each gap")
             waiting, gap_at, at = _gap_range(match, gap), at, match.end()
         else:
-            options, at = ((), at + 1) if pattern[at] == "?" else _options(pattern, at)
+            options, at = _options(pattern, at)
             for source, own in _positions(pattern, start, at, options, words):
                 elements.append(Element(source, start, own, waiting))
                 waiting = None
@@ -94,6 +96,8 @@ def _gap_range(match: re.Match[str], default: int) -> tuple[int, int]:
 
 def _options(pattern: str, at: int) -> tuple[tuple[Option, ...], int]:
     """The alternatives that start at an offset, and where they end."""
+    if pattern[at] in "? ":
+        return () if pattern[at] == "?" else (Option(" "),), at + 1
     options = []
     while True:
         match = _OPTION.match(pattern, at)

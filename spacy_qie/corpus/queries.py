@@ -10,7 +10,7 @@ from .association import GAP, MAX_WINDOW, WIDENING, WINDOW, Association, require
 from .concordance import Context, sample_evenly
 from .pattern_search import Search, Steps, Test, hash_stretches
 from .patterns import Element, Option, PatternError, parse
-from .vocabulary import BOUNDARY, Vocabulary, Words
+from .vocabulary import BOUNDARY, UNKNOWN, Vocabulary, Words
 
 if TYPE_CHECKING:
     from .index import CorpusIndex
@@ -29,7 +29,10 @@ class Slot(NamedTuple):
 
 @dataclass(frozen=True)
 class QueryResult:
-    """`score` and `strength` are None for a single item, and below three occurrences."""
+    """`score` and `strength` are None for a single item, and below three occurrences.
+
+    `absent` lists the pattern's words that the corpus lacks, often because they are cut otherwise.
+    """
 
     pattern: str
     frequency: int
@@ -38,6 +41,7 @@ class QueryResult:
     strength: str | None
     slots: list[Slot]
     lines: list[Context]
+    absent: list[str]
 
     def to_dict(self) -> dict[str, Any]:
         slots = [{"slot": name, "fillers": fillers} for name, fillers in self.slots]
@@ -78,6 +82,7 @@ class Query:
         counts = self.association()
         tallies = {slot: _Tally() for slot in self._slots()} if fillers else {}
         spans = sample_evenly(self._match(tallies), lines).tolist() if lines or tallies else []
+        texts = [option.text for options in self.choices for option in options if option.text]
         is_scored = len(self.elements) > 1
         return QueryResult(
             self.pattern,
@@ -86,6 +91,7 @@ class Query:
             counts.strength if is_scored else None,
             [Slot(name, self._fillers(tally, fillers)) for (name, *_), tally in tallies.items()],
             [self.index.context(start, end, width) for start, end in spans],
+            [text for text in texts if self.index.vocabulary.encode([text])[0] == UNKNOWN],
         )
 
     def _resolve(self, element: Element) -> list[Option]:

@@ -12,6 +12,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from filelock import FileLock, Timeout
 
 from ..errors import InputError, MissingError, QieError, StorageError
@@ -42,21 +43,29 @@ class Revision:
         earlier = [self.published] if self.published else []
         with contextlib.suppress(QieError):
             earlier.insert(0, Manifest.read(folder / UNFINISHED))
-        usable = [self._usable(manifest) for manifest in earlier if manifest.settings == settings]
-        self.manifest = max(
-            usable, key=lambda usable: len(usable.shards), default=None
-        ) or Manifest(settings, Folding.standard() if settings["fold"] else Folding())
+        folding = Folding.standard() if settings["fold"] else Folding()
+        if held:  # their shards stay, whatever folding is standard by now
+            folding = earlier[-1].folding
+        runs = [
+            self._usable_shards(manifest)
+            for manifest in earlier
+            if manifest.settings == settings
+            and np.array_equal(manifest.folding.pairs, folding.pairs)
+        ]
+        self.manifest = Manifest(settings, folding, max(runs, key=len, default=[]))
 
-    def unread(self) -> list[tuple[Source, int]]:
+    def unread(self, options: str) -> list[tuple[Source, int]]:
         """The files that are still to be read, each with the line to start from."""
         shards, done = self.manifest.shards, self.manifest.sources
         unread = [(source, 0) for source in self.wanted.values() if source.path not in done]
         if shards and shards[-1].next_line:
             unread.insert(0, (shards[-1].sources[-1], shards[-1].next_line))
         for source, _ in unread:
-            if source.path not in self.given and not source.matches(Source.of(source.path)):
+            if source.path not in self.given and not source.matches(
+                Source.of(source.path, options)
+            ):
                 raise MissingError(
-                    f"{display_name(source.name)} must be read again, but is gone or has changed: "
+                    f"{display_name(source.name)} must be read again, but is gone, changed or read otherwise: "
                     "name all the files of the corpus, with --replace."
                 )
         return unread
@@ -74,11 +83,11 @@ class Revision:
             if _OUR_FILES.fullmatch(entry.name) and entry.name not in needed:
                 shutil.rmtree(entry) if entry.is_dir() else entry.unlink()
 
-    def _usable(self, manifest: Manifest) -> Manifest:
+    def _usable_shards(self, manifest: Manifest) -> list[ShardEntry]:
         shards = list(itertools.takewhile(self._is_current, manifest.shards))
         while shards and shards[-1].cuts_document:
             shards.pop()
-        return Manifest(manifest.settings, manifest.folding, shards)
+        return shards
 
     def _is_current(self, shard: ShardEntry) -> bool:
         unchanged = all(source.matches(self.wanted.get(source.path)) for source in shard.sources)

@@ -91,7 +91,7 @@ def find_constructions(
 
 
 def _least_cpr(found: Construction) -> float:
-    """The lower end of Wilson's interval: among so many patterns, some rare ones score 1 by luck."""
+    """The lower end of Wilson's interval: of so many patterns, some rare ones score 1 by luck."""
     doubt = CONFIDENCE**2 * found.cpr / found.frequency
     spread = math.sqrt(doubt * found.cpr * (1 - found.cpr) + doubt**2 / 4)
     return (found.cpr + doubt / 2 - spread) / (1 + doubt)

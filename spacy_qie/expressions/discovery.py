@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 
 import numpy as np
 
+from ..corpus.association import STRONG
 from ..corpus.index import CorpusIndex
 from ..corpus.ngrams import NgramTable
 from ..errors import InputError
@@ -43,10 +44,10 @@ def find_new_words(
     segmenter: Segmenter,
     *,
     lengths: Iterable[int] | None = None,
-    rank: Measure = "frequency",
+    rank: Measure = "cpr",
     limit: int = 100,
     min_frequency: int = 5,
-    min_cpr: float = 0.0,
+    min_cpr: float = STRONG,
 ) -> list[Expression]:
     """N-grams that hold together inside, are free at both ends, and are new to the tokenizer."""
     table, levels = _character_table(index), []

@@ -55,6 +55,8 @@ def _report(result: QueryResult) -> Iterator[str]:
     yield f"{_cell(result.pattern)}\n"
     yield f"  frequency {result.frequency:,}  window frequency {result.window_frequency:,}"
     yield f"  cpr {score}\n"
+    if result.absent:
+        yield f"  no such word in the index: {_cell(', '.join(result.absent))}\n"
     for number, (name, fillers) in enumerate(result.slots if result.frequency else [], 1):
         listed = " | ".join(f"{_cell(text) or '∅'} ×{count:,}" for text, count in fillers)
         yield f"  slot {number} {_cell(name)}: {listed}\n"

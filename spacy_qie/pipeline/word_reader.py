@@ -2,21 +2,20 @@
 
 import itertools
 import re
-import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from spacy.language import Language
-from spacy.tokens import Doc, DocBin
-from spacy.vocab import Vocab
+from spacy.tokens import Doc
 
 from ..corpus.conllu import read_conllu
 from ..corpus.opener import Progress, content_suffix, display_name
-from ..corpus.passages import Passage, read_texts
+from ..corpus.passages import Passage, Reader
 from ..corpus.vocabulary import BOUNDARY, Vocabulary, Word, Words
 from ..errors import InputError
+from .gold import read_docs
 
 # Lines are not wrapped in these languages, so a line break parts words as punctuation does.
 UNSPACED_LANGUAGES = {"zh", "ja", "th"}
@@ -35,16 +34,18 @@ class Place:
 
 
 @dataclass(frozen=True)
-class WordReader:
+class WordReader(Reader):
     """`nlp` cuts and tags raw text. CoNLL-U and .spacy files need none."""
 
     nlp: Language | None = None
-    encoding: str | None = None
-    field: str = "text"
 
     @property
     def settings(self) -> dict[str, Any]:
-        name = f"{self.nlp.lang}_{self.nlp.meta['name']}" if self.nlp else None
+        name = (
+            f"{self.nlp.lang}_{self.nlp.meta['name']}-{self.nlp.meta['version']}"
+            if self.nlp
+            else None
+        )
         return {"unit": "words", "pipeline": name}
 
     def passages(
@@ -79,7 +80,7 @@ class WordReader:
 
     def _chunks(self, path: str, progress: Progress | None) -> Iterator[tuple[str, Place]]:
         """Each document in pieces that a pipeline can take."""
-        for text, line, multiline in read_texts(path, self.encoding, self.field, progress):
+        for text, line, multiline in self.texts(path, progress):
             for number, document in enumerate(text.split("\0")):
                 line += bool(number) and multiline
                 for chunk in _CHUNK.finditer(document):
@@ -89,11 +90,7 @@ class WordReader:
 
 def _stored_docs(path: str) -> Iterator[tuple[Doc, Place]]:
     """A Doc's number stands in for its line."""
-    try:
-        docs = DocBin().from_disk(path)
-    except (ValueError, KeyError, TypeError, zlib.error):
-        raise InputError(f"{path} is not a DocBin: write it with spaCy's DocBin.to_disk.") from None
-    return ((doc, Place(n, False, True)) for n, doc in enumerate(docs.get_docs(Vocab()), 1))
+    return ((doc, Place(n, False, True)) for n, doc in enumerate(read_docs(path), 1))
 
 
 def _doc_passages(

@@ -12,6 +12,7 @@ from spacy_qie import CorpusIndex
 from spacy_qie.corpus import counting, indexing, opener
 from spacy_qie.corpus.counting import TableSettings
 from spacy_qie.corpus.indexing import build_index
+from spacy_qie.corpus.passages import Reader
 from spacy_qie.errors import InputError, MissingError, StorageError
 
 TEXT = "高等教育很重要。\n他看著我，說高等教育。\n\n\n高等的教育\n \n高等\n\n教育和高等教育ＡＢ\n"
@@ -64,7 +65,7 @@ def test_lines_and_counts_do_not_depend_on_blocks(tmp_path, monkeypatch, block):
     file = write(tmp_path, "a.txt", text)
     expected = table_of(build_index(file, tmp_path / "plain"))
     monkeypatch.setattr(opener, "BLOCK_BYTES", block)
-    reader = indexing.CharacterReader("utf-8")
+    reader = Reader(encoding="utf-8")
     index = build_index(file, tmp_path / "index", reader=reader, shard_size=400)
     lines = [n for n, line in enumerate(text.split("\n"), 1) for _ in range(line.count("天"))]
     assert [context.line for context in index.contexts("天", None)] == lines
@@ -104,6 +105,13 @@ def test_files_are_added_once_and_replaced_on_request(tmp_path, index):
 
 def test_a_changed_file_is_read_again(tmp_path, index):
     assert build_index(write(tmp_path, "a.txt", "高等教育"), index.folder).frequency("高等") == 1
+
+
+def test_a_file_is_read_again_with_other_options(tmp_path):
+    file = write(tmp_path, "a.jsonl", '{"text": "高等", "title": "教育"}')
+    build_index(file, tmp_path / "index")
+    index = build_index(file, tmp_path / "index", reader=Reader(field="title"))
+    assert index.frequencies(["高等", "教育"]).tolist() == [0, 1]
 
 
 def test_a_moved_or_touched_file_is_not_counted_twice(tmp_path, index):

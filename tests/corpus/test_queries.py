@@ -102,6 +102,11 @@ def test_chinese_constructions_need_no_spaces(tmp_path):
     assert index.query("越").score is None
 
 
+def test_a_space_between_letters_counts_among_characters(tmp_path):
+    index = index_of(tmp_path, "Nova7手机，Nova 7手机")
+    assert [line.match for line in index.query("Nova 7 手 机").lines] == ["Nova 7手机"]
+
+
 @pytest.mark.parametrize(
     ("pattern", "matches"),
     [
@@ -125,6 +130,7 @@ def test_raw_text_is_cut_by_a_pipeline_and_keeps_its_lines(tmp_path):
     index = index_of(tmp_path, text, reader=WordReader(spacy.blank("en")))
     assert index.cpr("spill the beans") == (2, 2)
     assert index.frequency(["do", "n't"]) == 1
+    assert index.query("don't spill").absent == ["don't"]
     assert [(c.left, c.match, c.right, c.line) for c in index.contexts("the beans", width=1)] == [
         ("spill ", "the beans", ".", 2),
         ("Spill ", "the beans", ",", 5),

@@ -1,0 +1,80 @@
+"""Building a queryable index from one JSONL file: `qie index`, tokengrams and infini-gram.
+
+Each runs as a process on all cores. The peers' imports, which take seconds, are left out of their
+time; ours are not. They need `pip install tokengrams infini-gram datasets transformers`.
+"""
+
+import os
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+
+from spacy_qie.corpus.files import read_documents, write_jsonl
+
+from .common import parser, print_table
+from .scale import Cost, cost_of
+
+# UTF-16 code units are the quickest way to the 16-bit tokens that tokengrams indexes.
+TOKENGRAMS = """
+import json, sys
+from tokengrams import MemmapIndex
+if len(sys.argv) > 1:
+    with open(sys.argv[1], encoding="utf-8") as lines, open(sys.argv[2] + "/tokens", "wb") as file:
+        file.writelines(("\\0" + json.loads(line)["text"]).encode("utf-16-le") for line in lines)
+    MemmapIndex.build(sys.argv[2] + "/tokens", sys.argv[2] + "/table")
+"""
+
+
+def main() -> None:
+    arguments = parser(__doc__)
+    arguments.add_argument("--peers", default=sys.executable, help="the Python that has the peers")
+    arguments.add_argument("--every", type=int, default=1, help="take every n-th document")
+    arguments.add_argument("--only", nargs="+", help="the peers to run")
+    options = arguments.parse_args()
+    with tempfile.TemporaryDirectory() as name:
+        corpus, output, python = (
+            Path(name, "data", "corpus.jsonl"),
+            Path(name, "index"),
+            options.peers,
+        )
+        documents = list(read_documents(options.data / "corpus"))[:: options.every]
+        write_jsonl(corpus, ({"text": text} for text in documents))
+        infini_gram = [
+            "-m",
+            "infini_gram.indexing",
+            "--data_dir",
+            corpus.parent,
+            "--save_dir",
+            output,
+        ]
+        infini_gram += ["--token_dtype", "u8", "--mem", "8", "--ulimit", "1024"]
+        commands = {
+            "spacy-qie": (
+                [sys.executable, "-m", "spacy_qie", "index", corpus, "-o", output, "--no-table"],
+                None,
+            ),
+            "tokengrams": ([python, "-c", TOKENGRAMS, corpus, output], [python, "-c", TOKENGRAMS]),
+            "infini-gram": (
+                [python, *infini_gram],
+                [python, "-c", "import infini_gram.indexing, transformers"],
+            ),
+        }
+        rows, ours = [], None
+        for tool, (command, imports) in commands.items():
+            if imports and options.only and tool not in options.only:
+                continue
+            idle = min(cost_of(*imports) for _ in range(2)) if imports else Cost(0, 0, 0)
+            output.mkdir()
+            os.sync()
+            cost = cost_of(*command)
+            shutil.rmtree(output)
+            wall, cpu = cost.wall - idle.wall, cost.cpu - idle.cpu
+            ours = ours or wall
+            rows.append([tool, f"{wall:.1f}", f"{cpu:.1f}", f"{wall / ours:.1f}"])
+    title = f"Indexing {sum(map(len, documents)) / 1e6:.0f} million characters"
+    print_table(title, ["tool", "wall s", "CPU s", "times our wall time"], rows)
+
+
+if __name__ == "__main__":
+    main()

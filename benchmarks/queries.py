@@ -1,0 +1,78 @@
+"""The time of a cpr query, beside a regular-expression scan of the same text in memory."""
+
+import random
+import re
+import time
+from collections.abc import Callable
+
+import numpy as np
+
+from spacy_qie import CorpusIndex
+from spacy_qie.corpus.association import MAX_LENGTH, WINDOW
+from spacy_qie.corpus.folding import from_codes, is_han
+from spacy_qie.expressions.dictionaries import read_jieba
+
+from .common import parser, print_table
+
+QUERIES, SCANS = 1000, 15
+CONSTRUCTIONS = ["越 … 越", "不 ? 不 ?", "除了 … 之外", "的 ? 是"]
+
+
+def running_ngram(index: CorpusIndex, rng: random.Random, longest: int) -> str:
+    """Drawn by position, so frequent characters are as frequent in the queries as in the text."""
+    length = rng.randint(2, longest)
+    while True:
+        codes = rng.choice(index.shards).codes
+        start = rng.randrange(len(codes) - length)
+        if is_han(codes[start : start + length]).all():
+            return from_codes(codes[start : start + length])
+
+
+def scan(text: str, ngram: str) -> tuple[int, int]:
+    """Both counts in one pass, which the literal first character keeps quick."""
+    first, *rest = map(re.escape, ngram)
+    chain = "".join(rf"[^\0]{{0,{WINDOW - 1}}}?{item}" for item in rest)
+    starts = [match.start() for match in re.finditer(f"{first}(?={chain})", text)]
+    return sum(text.startswith(ngram, start) for start in starts), len(starts)
+
+
+def timed(function: Callable[[str], object], queries: list[str]) -> tuple[list[object], np.ndarray]:
+    answers, times = [], []
+    for query in queries:
+        start = time.perf_counter()
+        answers.append(function(query))
+        times.append(time.perf_counter() - start)
+    return answers, np.array(times) * 1000
+
+
+def main() -> None:
+    index = CorpusIndex.from_disk(parser(__doc__).parse_args().build / "index")
+    text, rng = "".join(from_codes(shard.codes) for shard in index.shards), random.Random(0)
+    words = [word for word, _, _ in read_jieba() if 2 <= len(word) <= MAX_LENGTH]
+    first, second = map(chr, np.argsort(index.totals * index.vocabulary.lexical())[:-3:-1])
+    kinds = {
+        "words of jieba's dictionary": list(map(index.folding, rng.sample(words, QUERIES))),
+        "running text, 2 to 12 characters": [running_ngram(index, rng, 12) for _ in range(QUERIES)],
+        "running text, 2 characters": [running_ngram(index, rng, 2) for _ in range(QUERIES)],
+        f"{first}{second}, the two commonest characters": [first + second] * 3,
+    }
+    index.query("加 … 载"), index.cpr("加载")  # loads the kernels
+    rows = []
+    for kind, queries in kinds.items():
+        counts, times = timed(index.cpr, queries)
+        scanned, scans = timed(lambda ngram: scan(text, ngram), queries[:SCANS])
+        if scanned != counts[:SCANS]:
+            raise SystemExit(f"The index and the scan disagree on {kind}")
+        median, slow, regex = *np.percentile(times, [50, 99]), np.median(scans)
+        rows.append([kind, f"{median:.2f}", f"{slow:.1f}", f"{regex:.0f}", f"{regex / median:.0f}"])
+    print_table("cpr", ["queries", "median ms", "99th percentile ms", "regex ms", "ratio"], rows)
+    results, times = timed(index.query, CONSTRUCTIONS)
+    rows = [
+        [f"`{result.pattern}`", f"{result.frequency:,}", f"{ms:.0f}"]
+        for result, ms in zip(results, times, strict=True)
+    ]
+    print_table("Constructions, with fillers and lines", ["pattern", "frequency", "ms"], rows)
+
+
+if __name__ == "__main__":
+    main()
