@@ -17,11 +17,12 @@ vars:
   opacity: assets/opacity.npz # fitted weights, or a TSV of labels to fit them on
   pkuseg: zh_core_web_sm # a teacher, or none
   # How much work to do
-  teacher: "--tuning 700000 --layers 6"
-  labelled: 2000000
-  doubted: 2000000
-  examples: ""
+  layers: 6 # of BERT, in the teacher
+  tuning: 700000 # characters that the teacher is tuned on
+  labelled: 2000000 # characters that the teachers label at random
+  doubted: 1600000 # and where the draft is unsure
   detector_steps: 4000
+  score_contexts: 6
   score_limit: 0 # 0 scores every expression
   # For the workflows that start from a trained pipeline
   base: zh_qie
@@ -54,7 +55,7 @@ assets:
     checksum: 9440a5f66c7088baece3cfba1b34e884
   - dest: assets/lexicon/moedict
     description: The revised dictionary of Taiwan's Ministry of Education (MOE), for senses
-    git: { repo: "https://github.com/g0v/moedict.tw", branch: main, path: data/dictionary/pack }
+    git: { repo: "https://github.com/g0v/moedict.tw", branch: master, path: data/dictionary/pack }
   - dest: assets/lexicon/moe_revised_categories.json
     url: https://raw.githubusercontent.com/g0v/moedict-data/a6dc997417507eb510fc29822bc514de2c92728c/dict-cat.json
     checksum: 46cc69414d3895a5e77a86bfab4a572b
@@ -98,14 +99,16 @@ workflows:
   experiments: [experiments-open]
   loop: [export-tasks, import-answers, retrain, evaluate-retrained, package-retrained]
 
+# In a list, weasel joins an item that is just a variable to a next item that starts with one.
 commands:
   - name: demo
     help: Run `all` on the small sample in assets/sample
     script:
       - >-
         python -m spacy project run all . --vars.data assets/sample --vars.build training/demo
-        --vars.name qie_demo --vars.pkuseg none --vars.teacher "--tuning 3000 --layers 1"
+        --vars.name qie_demo --vars.pkuseg none --vars.tuning 3000 --vars.layers 1
         --vars.labelled 6000 --vars.doubted 1000 --vars.detector_steps 100 --vars.score_limit 150
+        --vars.score_contexts 2
 
   - name: prepare
     help: Check the data and the assets, and convert the gold
@@ -143,9 +146,10 @@ commands:
     script:
       - >-
         python -m spacy_qie train labels "${vars.corpus}" --gold ${vars.build}/gold/train.txt
-        --pkuseg ${vars.pkuseg} ${vars.teacher} --cache ${vars.cache}/teacher
+        --pkuseg ${vars.pkuseg} --tuning ${vars.tuning} --layers ${vars.layers}
+        --word-lists ${vars.build}/words --cache ${vars.cache}/teacher
         --characters ${vars.labelled} -o ${vars.build}/labels/any.txt
-    deps: ["${vars.corpus}", "${vars.build}/gold/train.txt"]
+    deps: ["${vars.build}/gold/train.txt", "${vars.build}/words", "${vars.corpus}"]
     outputs: ["${vars.build}/labels/any.txt"]
 
   - name: draft
@@ -163,9 +167,10 @@ commands:
     script:
       - >-
         python -m spacy_qie train labels "${vars.corpus}" --gold ${vars.build}/gold/train.txt
-        --pkuseg ${vars.pkuseg} ${vars.teacher} --cache ${vars.cache}/teacher
+        --pkuseg ${vars.pkuseg} --tuning ${vars.tuning} --layers ${vars.layers}
+        --word-lists ${vars.build}/words --cache ${vars.cache}/teacher
         --draft ${vars.build}/draft --characters ${vars.doubted} -o ${vars.build}/labels/doubted.txt
-    deps: ["${vars.corpus}", "${vars.build}/draft/tokenizer"]
+    deps: ["${vars.build}/draft/tokenizer", "${vars.corpus}"]
     outputs: ["${vars.build}/labels/doubted.txt"]
 
   - name: tokenizer
@@ -178,16 +183,16 @@ commands:
     deps:
       - configs/tokenizer.cfg
       - ${vars.build}/index/index.json
-      - ${vars.tokenizer_gold}
       - ${vars.build}/words
       - ${vars.build}/idioms.txt
+      - ${vars.tokenizer_gold}
     outputs: ["${vars.build}/tokenizer/tokenizer"]
 
   - name: lexicon
     help: Build the lexicon of idioms, prefabs and names
     script:
       - >-
-        python -m spacy_qie train lexicon --index ${vars.build}/index
+        python -m spacy_qie train lexicon ${vars.build}/index
         --tokenizer ${vars.build}/tokenizer --dictionaries "${vars.dictionaries}"
         --labels assets/labels/expressions.tsv --evidence ${vars.build}/evidence.npz -o ${vars.build}/lexicon.jsonl
     deps: ["${vars.build}/tokenizer/tokenizer", "${vars.dictionaries}", assets/labels]
@@ -199,8 +204,8 @@ commands:
       - >-
         python -m spacy_qie train scores ${vars.build}/lexicon.jsonl --index ${vars.build}/index
         --inventory "${vars.dictionaries}" --characters ${vars.build}/characters.npz
-        --opacity "${vars.opacity}" --limit ${vars.score_limit} --cache ${vars.cache}
-        -o ${vars.build}/scores
+        --opacity "${vars.opacity}" --limit ${vars.score_limit} --contexts ${vars.score_contexts}
+        --cache ${vars.cache} -o ${vars.build}/scores
     deps: ["${vars.build}/lexicon.jsonl", "${vars.build}/characters.npz", "${vars.opacity}"]
     outputs: ["${vars.build}/scores/scores.npz"]
 
@@ -208,10 +213,10 @@ commands:
     help: Label corpus text with the lexicon, for the detector
     script:
       - >-
-        python -m spacy_qie train examples --index ${vars.build}/index
+        python -m spacy_qie train examples ${vars.build}/index
         --tokenizer ${vars.build}/tokenizer --dictionaries "${vars.dictionaries}"
         --lexicon ${vars.build}/lexicon.jsonl --evidence ${vars.build}/evidence.npz
-        ${vars.examples} -o ${vars.build}/examples
+        -o ${vars.build}/examples
     deps: ["${vars.build}/lexicon.jsonl", "${vars.build}/evidence.npz"]
     outputs: ["${vars.build}/examples"]
 
@@ -278,7 +283,7 @@ commands:
         --paths.base "${vars.base}" --paths.gold "${vars.my_gold}"
       - python -m spacy_qie evaluate "${vars.my_dev}" --model "${vars.base}"
       - python -m spacy_qie evaluate "${vars.my_dev}" --model ${vars.build}/retokenized
-    deps: [configs/tokenizer_update.cfg, "${vars.my_gold}", "${vars.my_dev}"]
+    deps: ["${vars.my_gold}", configs/tokenizer_update.cfg, "${vars.my_dev}"]
     outputs: ["${vars.build}/retokenized"]
 
   - name: trf

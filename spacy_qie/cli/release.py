@@ -25,7 +25,8 @@ def release(
 
     from ..corpus.files import output_folder
 
-    nlp = load_pipeline(pipeline)
+    # The strings that training met are of no use, and slow to load.
+    nlp = load_pipeline(pipeline, exclude=["vocab"])
     if nlp.get_pipe("qie_idiomaticity").scorer.table.inventory != "open":  # type: ignore[attr-defined]
         raise InputError("Scores from Chinese Wordnet may not be passed on: use the open senses.")
     nlp.meta.update(srsly.read_json(meta))

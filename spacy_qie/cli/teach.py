@@ -44,6 +44,7 @@ def labels(
     output: Annotated[Path, typer.Option("--output", "-o", help="The text file to write.")],
     cache: Annotated[Path, typer.Option(help="Keeps the teacher and the votes, for resuming.")],
     gold: Annotated[Path, typer.Option(help="Open gold that the teacher also learns from.")],
+    word_lists: Annotated[Path, typer.Option(help="From `qie train words`.")],
     pkuseg: Annotated[
         str, typer.Option(help="A pipeline with pkuseg, or 'none'.")
     ] = "zh_core_web_sm",
@@ -56,6 +57,7 @@ def labels(
     """Write corpus text with spaces between its words, as a vote of teachers puts them."""
     from ..corpus.files import find_files, output_file, read_lines
     from ..segment import sampling
+    from ..segment.features import read_word_lists
     from ..segment.gold import read_gold
     from ..segment.labelling import Jury, digest
 
@@ -82,9 +84,10 @@ def labels(
         texts = sampling.sample_texts(files, characters, pick, seed=2 if draft else 1)
         with output_file(chosen) as stream:
             stream.writelines(f"{text}\n" for text in texts)
+    listed = {word for found in read_word_lists(word_lists) for word in found.words}
     jury = Jury(_cutters(pkuseg), teacher, cache)
     with output_file(output, inputs=[*files, gold]) as stream:
-        labelled = jury.label(list(read_lines(chosen, "utf-8")))
+        labelled = jury.label(list(read_lines(chosen, "utf-8")), listed)
         stream.writelines(" ".join(words) + "\n" for words in labelled)
 
 

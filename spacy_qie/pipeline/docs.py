@@ -1,7 +1,6 @@
 """From text to `Doc` with no Python string for each token: a kernel computes spaCy's hashes."""
 
 from collections.abc import Callable
-from functools import partial
 from itertools import chain, compress
 from typing import Any
 
@@ -14,7 +13,7 @@ from spacy.vocab import Vocab
 
 from ..segment.characters import SPACE
 from ..segment.rules import apply_pair_rules
-from ..segment.segmenter import Segmenter, decide_trained, encode
+from ..segment.segmenter import Segmenter, decide_trained, encode, pieces_of
 from ..segment.sheet import CODE, KIND, MARGIN, OFFSET, kernel, read, token_ends
 from .texts import remember_text
 
@@ -28,11 +27,7 @@ _M, _R = np.uint64(0xC6A4A7935BD1E995), np.uint64(47)
 
 
 def doc_maker(vocab: Vocab, segmenter: Segmenter) -> Callable[[str], Doc]:
-    plain = None
-    if segmenter.mode == "trained":
-        # Calling the compiled function itself skips a type check as long as a short sentence.
-        tables = segmenter.characters, *segmenter.tables
-        plain = partial(_plain_tokens.compile(tuple(map(numba.typeof, (*tables, b"")))), *tables)
+    plain = segmenter.shortcut(_plain_tokens)
 
     def make(text: str) -> Doc:
         data = encode(text)
@@ -42,7 +37,8 @@ def doc_maker(vocab: Vocab, segmenter: Segmenter) -> Callable[[str], Doc]:
         try:
             doc = Doc(vocab, orths, spaces)
         except KeyError:
-            _add_new_words(vocab, segmenter.cut(text), orths, spaces)
+            pieces = pieces_of(segmenter.decide(text, data), text, data)
+            _add_new_words(vocab, pieces, orths, spaces)
             doc = Doc(vocab, orths, spaces)
         remember_text(doc, text)
         return doc

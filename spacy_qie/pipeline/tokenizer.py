@@ -57,7 +57,7 @@ class CprTokenizer:
 
     def cut(self, text: str, *, search: bool = False) -> list[str]:
         """The words and whitespace of `text`. `search` puts the words inside each before it."""
-        return self.segmenter.cut(text, search=search)
+        return (self._segmenter or self.segmenter).cut(text, search=search)
 
     def explain(self, text: str) -> list[Gap]:
         """The decision at each gap between two characters, and its evidence."""
@@ -109,7 +109,7 @@ class CprTokenizer:
         gold: str | list[str] | None = None,
         word_lists: str | None = None,
         idioms: str | None = None,
-        size: int = 1_300_000,
+        size: int = 1_200_000,
         epochs: int = 4,
         pkuseg_model: str | None = None,
         pkuseg_user_dict: str | None = None,

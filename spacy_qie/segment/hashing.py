@@ -55,7 +55,10 @@ def perfect_hash(keys: np.ndarray) -> tuple[np.ndarray, int]:
     sizes = np.bincount(buckets, minlength=count)
     pilots, slots = np.zeros(count, np.uint16), np.zeros(len(keys), np.int64)
     order = np.argsort(-sizes, kind="stable")  # crowded buckets first, while there is room
-    _place(keys, members, np.append(0, sizes.cumsum()), order, pilots, slots, size)
+    while not _place(keys, members, np.append(0, sizes.cumsum()), order, pilots, slots, size):
+        if len(np.unique(keys)) < len(keys):
+            raise ValueError("the keys are not distinct")
+        size += size // 16
     return pilots, size
 
 
@@ -68,8 +71,8 @@ def _place(
     pilots: np.ndarray,
     slots: np.ndarray,
     size: int,
-) -> None:
-    """Give each bucket the first pilot that sends all its keys to free slots."""
+) -> bool:
+    """Give each bucket the first pilot that sends all its keys to free slots, if there is one."""
     taken = np.zeros(size, np.bool_)
     for bucket in order:
         rows = members[starts[bucket] : starts[bucket + 1]]
@@ -87,4 +90,5 @@ def _place(
             for row in rows[:placed]:
                 taken[slots[row]] = False
         else:
-            raise ValueError("the keys are not distinct")
+            return False
+    return True

@@ -8,7 +8,6 @@ from .characters import CODE_MASK
 from .hashing import EMPTY_KEY, extend, scale
 from .sheet import (
     CODE,
-    HINT,
     IDIOM,
     IDIOM_START,
     MARGIN,

@@ -11,9 +11,9 @@ from .table import REACH
 _BLOCK = 48  # gaps scored together
 _PAD = 2 * REACH
 _WIDTH = 8  # REACH, rounded up to what a vector register holds
-OWN_RATE, SHARED_RATE = 0.12, 0.03
+OWN_RATE, SHARED_RATE = 0.25, 0.06
 # How often an n-gram must do without its own weights, as one that the gold lacks always must.
-DROPOUT = 0.3
+DROPOUT = 0.1
 
 
 def fit_weights(

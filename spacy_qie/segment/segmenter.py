@@ -1,8 +1,11 @@
 """Cutting text: the Unicode rules, the user's words, a decoder, then hints and idioms."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import cached_property, partial
 from itertools import pairwise
+from typing import Any
 
+import numba
 import numpy as np
 
 from ..corpus.folding import to_codes
@@ -32,16 +35,19 @@ class Segmenter:
         characters = model.characters
         reasons = [HINT if hint else USER for hint in self.words.values()]
         self._user = phrase_table(list(self.words), reasons, characters)
-        self.tables = (model.pilots, model.entries, model.bias, model.idiom_table, self._user)
-        self.characters = characters
+        self._tables = (model.pilots, model.entries, model.bias, model.idiom_table, self._user)
+        self._characters = characters
+
+    def __reduce__(self) -> tuple[type, tuple[Model, str, dict[str, bool]]]:
+        return Segmenter, (self.model, self.mode, self.words)
 
     def decide(self, text: str, data: bytes) -> np.ndarray:
         """The sheet of `text`, whose UTF-8 is `data`, with every gap settled."""
-        sheet = read(data, self.characters)
+        sheet = read(data, self._characters)
         if not apply_pair_rules(sheet):
             apply_patterns(sheet, text)
         if self.mode == "trained":
-            decide_trained(sheet, *self.tables)
+            decide_trained(sheet, *self._tables)
             return sheet
         model = self.model
         if self.words:
@@ -55,15 +61,29 @@ class Segmenter:
             apply_phrases(sheet, self._user, HINT)
         return sheet
 
+    def shortcut(self, fused: Any) -> Callable[[bytes], Any] | None:
+        """A kernel like `_separate_plain` as a function of a text's bytes, if the mode has one.
+
+        For a sentence, each call from Python costs as much as the work. So such a kernel does all
+        steps in one call, and is called without Numba's check of the arguments' types.
+        """
+        if self.mode != "trained":
+            return None
+        tables = self._characters, *self._tables
+        return partial(fused.compile(tuple(map(numba.typeof, (*tables, b"")))), *tables)
+
+    @cached_property
+    def _separate(self) -> Callable[[bytes], Any] | None:
+        return self.shortcut(_separate_plain)
+
     def cut(self, text: str, *, search: bool = False) -> list[str]:
         """The words and whitespace of `text`. `search` puts the words inside each before it."""
         data = encode(text)
-        sheet = self.decide(text, data)
         if search:
-            return self._with_inner_words(sheet, text)
-        if text and "\0" not in text:
-            return str(_separate_words(sheet, data), "utf-8").split("\0")
-        return [text[start:end] for start, end in _spans(sheet)]
+            return self._with_inner_words(self.decide(text, data), text)
+        if self._separate and "\0" not in text and len(separated := self._separate(data)):
+            return str(separated, "utf-8").split("\0")
+        return pieces_of(self.decide(text, data), text, data)
 
     def gap_scores(self, text: str) -> np.ndarray:
         """The log-odds of a cut at each offset from 0 to `len(text)`; ±20 where a rule decides."""
@@ -80,7 +100,7 @@ class Segmenter:
         """Whether `word` is the user's, or in a word list or the gold that the model learned."""
         if word in self.words or not 0 < len(word) <= MAX_LENGTH:
             return word in self.words
-        slots = self.slots(read(encode(word), self.characters))
+        slots = self.slots(read(encode(word), self._characters))
         return bool(self.model.statistics.is_word[slots[len(word) - 1, 1]])
 
     def _with_inner_words(self, sheet: np.ndarray, text: str) -> list[str]:
@@ -121,11 +141,17 @@ def encode(text: str) -> bytes:
         raise
 
 
+def pieces_of(sheet: np.ndarray, text: str, data: bytes) -> list[str]:
+    if text and "\0" not in text:
+        return str(_separate_words(sheet, data), "utf-8").split("\0")  # faster than slicing
+    return [text[start:end] for start, end in _spans(sheet)]
+
+
 def _spans(sheet: np.ndarray) -> Iterable[tuple[int, int]]:
     return pairwise([0, *(token_ends(sheet) - MARGIN).tolist()])
 
 
-@kernel
+@numba.njit(cache=True, nogil=True, inline="always")
 def decide_trained(
     sheet: np.ndarray,
     pilots: np.ndarray,
@@ -139,6 +165,24 @@ def decide_trained(
         table = idioms if reason == IDIOM else user
         if len(table):
             apply_phrases(sheet, table, reason)
+
+
+@kernel
+def _separate_plain(
+    characters: np.ndarray,
+    pilots: np.ndarray,
+    entries: np.ndarray,
+    bias: int,
+    idioms: np.ndarray,
+    user: np.ndarray,
+    data: bytes,
+) -> np.ndarray:
+    """`decide` and `_separate_words` in one call. Nothing if the rules need their patterns."""
+    sheet = read(data, characters)
+    if not len(data) or not apply_pair_rules(sheet):
+        return np.zeros(0, np.uint8)
+    decide_trained(sheet, pilots, entries, bias, idioms, user)
+    return _separate_words(sheet, data)
 
 
 @kernel

@@ -1,0 +1,60 @@
+"""Mode `trained` on People's Daily 1998, tested on PKU: what each kind of evidence adds."""
+
+import spacy
+
+from spacy_qie import CorpusIndex
+from spacy_qie.segment.evidence import CorpusEvidence
+from spacy_qie.segment.features import corpus_features, read_word_lists
+from spacy_qie.segment.fitness import estimate_words
+from spacy_qie.segment.gold import read_gold, word_scores
+from spacy_qie.segment.segmenter import Segmenter
+from spacy_qie.segment.training import Trainer, adapt
+
+from .common import parser, peoples_daily, print_table
+
+EPOCHS, SIZE = 8, 1_200_000
+CPR = {"cpr", "lattice"}  # the lattice's fitness is built on cpr
+OTHER_STATISTICS = {"frequency", "freedom", "entropy", "pmi"}
+
+
+def main():
+    arguments = parser(__doc__).parse_args()
+    development, rest = peoples_daily()
+    gold = [[word for word, _ in paragraph] for paragraph in development + rest]
+    known = {word for paragraph in gold for word in paragraph}
+    test = list(read_gold(arguments.data / "gold" / "sighan2005" / "pku_test_gold.utf8"))
+
+    def row(name, model):
+        cut = Segmenter(model).cut
+        scores = word_scores(test, (cut("".join(words)) for words in test), known)
+        return name, f"{scores.f1:.4f}", scores.oov_recall
+
+    index = CorpusIndex.from_disk(arguments.build / "index")
+    corpus, lists = CorpusEvidence(index.ngrams), read_word_lists(arguments.build / "words")
+    shipped = spacy.load(arguments.model).tokenizer.model
+    trainer = Trainer(index.folding, gold, lists, shipped.idioms)
+    ngrams = trainer.choose_ngrams(corpus, *estimate_words(index, corpus), SIZE)
+    features = trainer.features(ngrams) | corpus_features(ngrams, corpus.fill(ngrams))
+    everything = set(features)
+    features["length"] = ngrams.lengths
+    choices = {
+        "character n-grams and the idiom rule": set(),
+        "+ cpr": CPR,
+        "+ frequency, entropy and PMI": OTHER_STATISTICS,
+        "+ word lists": everything - CPR - OTHER_STATISTICS,
+        "all but cpr": everything - CPR,
+        "all": everything,
+    }
+    rows = [
+        row(
+            name,
+            trainer.fit(ngrams, {key: features[key] for key in ("length", *sorted(keys))}, EPOCHS),
+        )
+        for name, keys in choices.items()
+    ]
+    rows.append(row("all, starting from `zh_qie`", adapt(shipped, gold, lists, None, EPOCHS)))
+    print_table("Trained on People's Daily", ["evidence", "PKU F1", "OOV recall"], rows)
+
+
+if __name__ == "__main__":
+    main()
