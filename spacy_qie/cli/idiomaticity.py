@@ -2,7 +2,7 @@
 
 import itertools
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import typer
 
@@ -86,6 +86,11 @@ def scores(
         model = OpacityModel.from_file(opacity, encoder)
         senses = train_senses(dictionary, corpus, graph, encoder, labels)
         table = score_lexicon(labels, corpus, graph, senses, model, encoder, contexts)
-        parts = {"scores": table, "characters": graph, "senses": senses, "opacity": model}
+        parts: dict[str, Any] = {
+            "scores": table,
+            "characters": graph,
+            "senses": senses,
+            "opacity": model,
+        }
         for name, part in parts.items():
-            (folder / f"{name}.npz").write_bytes(part.to_bytes())  # type: ignore[attr-defined]
+            (folder / f"{name}.npz").write_bytes(part.to_bytes())

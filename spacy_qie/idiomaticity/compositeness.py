@@ -30,7 +30,7 @@ class SenseVectors:
     projected: np.ndarray  # the same in the graph's space, of length 1
     normalisers: np.ndarray  # ln of the softmax's denominator, over the graph's characters
     inventory: str
-    model: str
+    model: str  # the encoder's fingerprint
 
     def __post_init__(self) -> None:
         runs = itertools.groupby(range(len(self.characters)), self.characters.__getitem__)
@@ -74,4 +74,4 @@ class SenseVectors:
         arrays, meta = FORMAT.unpack(source, _SCHEMA)
         characters = unpack_strings(arrays.pop("characters"))
         FORMAT.require(all(len(a) == len(characters) for a in arrays.values()), "sizes differ")
-        return cls(characters, **arrays, **meta)
+        return cls(characters, **arrays, inventory=meta["inventory"], model=meta["model"])

@@ -48,8 +48,8 @@ class CharacterVectors:
 
     def terms(self, folded: str) -> list[float] | None:
         """ln p(next | this) for each neighbouring pair, unless the graph lacks a character."""
-        rows = [self.rows.get(character) for character in han_characters(folded)]
-        if not 2 <= len(rows) <= MAX_LENGTH or None in rows:
+        rows = [self.rows.get(character, -1) for character in han_characters(folded)]
+        if not 2 <= len(rows) <= MAX_LENGTH or -1 in rows:
             return None
         vectors = self.vectors[rows].astype(np.float64)
         products = (vectors @ vectors.T).tolist()

@@ -24,7 +24,7 @@ def table_values(index: CorpusIndex, texts: Sequence[str], column: str) -> np.nd
     lengths = np.array([len(text) for text in texts])
     for length in range(1, table.max_length + 1):
         if len(chosen := np.flatnonzero(lengths == length)):
-            codes = index.folding.codes("".join(texts[i] for i in chosen))
+            codes = index.folding.codes("".join(texts[i] for i in chosen.tolist()))
             rows = table.find(codes.reshape(-1, length))
             values[chosen[rows >= 0]] = getattr(table[length], column)[rows[rows >= 0]]
     return values
@@ -41,6 +41,6 @@ def cprs(index: CorpusIndex, texts: Sequence[str], frequencies: Sequence[int]) -
         exact, within = (table_values(index, texts, c) for c in ("frequency", "window_frequency"))
         values = exact / within
     frequent = np.array(frequencies) >= MIN_FREQUENCY
-    for row in np.flatnonzero(np.isnan(values) & frequent):
+    for row in np.flatnonzero(np.isnan(values) & frequent).tolist():
         values[row] = cpr(index, texts[row])
     return np.where(frequent, values, np.nan)

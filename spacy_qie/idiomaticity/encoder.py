@@ -1,6 +1,7 @@
 """BERT's vector for the target of a snippet: the mean of its last hidden states."""
 
 import itertools
+import zlib
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -48,6 +49,16 @@ class Encoder:
     @property
     def name(self) -> str:
         return self.model.name_or_path
+
+    @property
+    def fingerprint(self) -> str:
+        """A checksum of the biases, which tells the same model from another under any name."""
+        import torch
+
+        named = self.model.named_parameters()
+        biases = [p for name, p in named if name.endswith("bias") and "pooler" not in name]
+        rounded = torch.cat(biases).detach().bfloat16().float().cpu().numpy()
+        return f"{zlib.crc32(rounded.tobytes()):08x}"
 
     @property
     def width(self) -> int:

@@ -108,7 +108,7 @@ class Sample:
         self.texts = texts
         self.frequencies = np.array(frequencies)
         self.features = {name: scores[:, SCORES.index(name)] for name in (*INDICES, "cpr")}
-        complete = ~np.isnan(list(self.features.values())).any(axis=0)
+        complete = ~np.isnan(np.sum(list(self.features.values()), axis=0))
         self.features |= {"frequency": np.log1p(frequencies), "vector": measures.vectors}
         rows = {text: row for row, text in enumerate(texts) if complete[row]}
         self.groups = {

@@ -70,7 +70,7 @@ class Inventory:
 
     def senses(self, fold: Folding) -> dict[str, list[Sense]]:
         """Each folded character's senses, those of its richest spelling (發 before 髮) first."""
-        pooled = defaultdict(list)
+        pooled: dict[str, list[Sense]] = defaultdict(list)
         for character in sorted(self.entries, key=lambda c: (-len(self.entries[c]), c)):
             pooled[fold(character)] += self.entries[character]
         return dict(pooled)

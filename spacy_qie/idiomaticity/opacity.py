@@ -25,7 +25,7 @@ class OpacityModel:
 
     weights: np.ndarray
     bias: float
-    model: str  # the encoder that the weights belong to
+    model: str  # the fingerprint of the encoder that the weights belong to
 
     @classmethod
     def fit(cls, labels: dict[str, bool], encoder: "Encoder") -> "OpacityModel":
@@ -36,16 +36,16 @@ class OpacityModel:
         fitted = LogisticRegression(C=PENALTY, max_iter=1000)
         fitted.fit((vectors - mean) / spread, list(labels.values()))
         weights = (fitted.coef_[0] / spread).astype(np.float32)
-        return cls(weights, float(fitted.intercept_[0] - weights @ mean), encoder.name)
+        return cls(weights, float(fitted.intercept_[0] - weights @ mean), encoder.fingerprint)
 
     @classmethod
     def from_file(cls, path: Path, encoder: "Encoder") -> "OpacityModel":
         """Stored weights (.npz), or those fitted to a file of labels."""
         if path.suffix != ".npz":
             return cls.fit(read_labels(path), encoder)
-        if (stored := cls.load(path)).model != encoder.name:
+        if (stored := cls.load(path)).model != encoder.fingerprint:
             raise InputError(
-                f"The weights in {path} are for {stored.model}, not {encoder.name}: "
+                f"The weights in {path} are for another model than {encoder.name}: "
                 "give a file of labels instead."
             )
         return stored
@@ -61,7 +61,7 @@ class OpacityModel:
     @classmethod
     def load(cls, source: bytes | Path) -> "OpacityModel":
         arrays, meta = FORMAT.unpack(source, {"weights": (np.float32, 1)})
-        return cls(**arrays, **meta)
+        return cls(arrays["weights"], **meta)
 
 
 def read_labels(path: Path) -> dict[str, bool]:

@@ -55,5 +55,5 @@ def train_senses(
         projected,
         log_normalisers(projected, graph.vectors),
         inventory.name,
-        encoder.name,
+        encoder.fingerprint,
     )

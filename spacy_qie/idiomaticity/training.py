@@ -65,7 +65,7 @@ def measure(
     variations = count_variation(index, texts, variants=STORED_VARIANTS, longest=LONGEST_VARIANT)
     pairs = zip(texts, variations, strict=True)
     frequencies = [found.frequency if found else index.frequency(text) for text, found in pairs]
-    attested = sorted(np.flatnonzero(frequencies), key=lambda row: -frequencies[row])
+    attested = sorted(np.flatnonzero(frequencies).tolist(), key=lambda row: -frequencies[row])
     rows = tqdm(attested, "Contexts", mininterval=2)
     groups = [corpus_snippets(index, texts[row], contexts) for row in rows]
     occurrences = encoder.vectors(list(itertools.chain(*groups)), "Expressions")

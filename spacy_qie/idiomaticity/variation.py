@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 from numba import njit
+from tqdm import tqdm
 
 from ..corpus.folding import HAN_RANGES, from_codes
 from ..corpus.index import CorpusIndex
@@ -39,7 +40,7 @@ def count_variation(
                 written = from_codes(shard.forms[start:end])
                 tallies[row][spellings.setdefault(index.folding(written), written)] += 1
     return [
-        Variation(*counts[row].tolist(), tallies[row].most_common(variants))
+        Variation._make([*counts[row].tolist(), tallies[row].most_common(variants)])
         if MIN_LENGTH <= len(text) <= MAX_LENGTH
         else None
         for row, text in enumerate(texts)
@@ -57,7 +58,7 @@ def _matches(
     for row, text in enumerate(texts):
         if MIN_LENGTH <= len(text) <= MAX_LENGTH:
             groups[index.folding(text[0])].append(row)
-    for first, rows in groups.items():
+    for first, rows in tqdm(groups.items(), "Variation", mininterval=2, disable=len(groups) < 100):
         lengths = np.array([len(texts[row]) for row in rows])
         patterns = np.zeros((len(rows), MAX_LENGTH), np.uint32)
         for pattern, row, length in zip(patterns, rows, lengths, strict=True):
@@ -67,7 +68,9 @@ def _matches(
             if len(rows) == 1:  # it keeps the fourth too, and that spares reading most of the text
                 starts = _before(starts, shard.positions(int(patterns[0, 3])), len(shard))
             if len(starts):
-                found = _search(shard.items, starts + shard.start, patterns, lengths)
+                found = _search(
+                    shard.items, starts.astype(np.int64) + shard.start, patterns, lengths
+                )
                 yield shard, np.array(rows), found.T
 
 
@@ -94,9 +97,8 @@ def _search(
     """
     by_second, by_third = _chains(patterns[:, 1]), _chains(patterns[:, 2])
     tried = np.full(len(patterns), -1)
-    found = [np.int64(0) for _ in range(0)]
-    for position in starts:
-        start = np.int64(position)
+    found = [0 for _ in range(0)]  # Numba takes the type from this
+    for start in starts:
         for step in range(MAX_GAP + 2):
             column, chains, at = (1, by_second, start + step) if step else (2, by_third, start + 2)
             if at >= len(codes):
@@ -107,7 +109,7 @@ def _search(
                     tried[row] = start
                     kind, length = _match(codes, start, patterns[row, : lengths[row]])
                     if length:
-                        found.extend((np.int64(row), kind, start, start + length))
+                        found.extend((row, kind, start, start + length))
                 row = chains[_BUCKETS + row]
     return np.array(found).reshape(-1, 4)
 
@@ -115,7 +117,7 @@ def _search(
 @njit(cache=True, nogil=True)
 def _chains(keys: np.ndarray) -> np.ndarray:
     """A hash table of rows by key: each bucket's first row, then each row's next, or -1."""
-    chains = np.full(_BUCKETS + len(keys), -1, np.int32)
+    chains = np.full(_BUCKETS + len(keys), -1)
     for row, key in enumerate(keys):
         chains[_BUCKETS + row] = chains[key % _BUCKETS]
         chains[key % _BUCKETS] = row

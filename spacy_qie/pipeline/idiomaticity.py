@@ -46,7 +46,8 @@ class IdiomaticityScorer:
     def __call__(self, doc: Doc) -> Doc:
         if spans := doc.spans.get(self.spans_key):
             # The keys of spaCy's extensions: going through `span._` takes ten times as long.
-            data, occurrences = doc.user_data, []
+            data: dict[Any, Any] = doc.user_data
+            occurrences = []
             for span in spans:
                 start, end = span.start_char, span.end_char
                 form = data.get(("._.", "canonical", start, end)) or span.text

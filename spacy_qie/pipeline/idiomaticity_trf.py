@@ -57,8 +57,8 @@ class TransformerScorer(IdiomaticityScorer):
         except (OSError, ValueError):
             raise missing_model(name) from None
         self._scorer = self._load({f: Path(path) / f for f in self.FILES if f != _WEIGHTS})
-        if (trained := self.contextual.senses.model) != name:
-            raise InputError(f"The scores in {path} come from {trained}: name that, not {name}.")
+        if self.contextual.senses.model != self.contextual.encoder.fingerprint:
+            raise InputError(f"The scores in {path} come from another model than {name}: name it.")
 
     def _files(self) -> dict[str, bytes]:
         return super()._files() | {
