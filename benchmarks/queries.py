@@ -1,5 +1,6 @@
 """The time of a cpr query, beside a regular-expression scan of the same text in memory."""
 
+import dataclasses
 import random
 import re
 import time
@@ -14,7 +15,7 @@ from spacy_qie.expressions.dictionaries import read_jieba
 
 from .common import parser, print_table
 
-QUERIES, SCANS = 1000, 15
+QUERIES, SCANS = 1000, 25
 CONSTRUCTIONS = ["越 … 越", "不 ? 不 ?", "除了 … 之外", "的 ? 是"]
 
 
@@ -47,6 +48,7 @@ def timed(function: Callable[[str], object], queries: list[str]) -> tuple[list[o
 
 def main() -> None:
     index = CorpusIndex.from_disk(parser(__doc__).parse_args().build / "index")
+    bare = CorpusIndex(index.folder, dataclasses.replace(index.manifest, table=None))
     text, rng = "".join(from_codes(shard.codes) for shard in index.shards), random.Random(0)
     words = [word for word, _, _ in read_jieba() if 2 <= len(word) <= MAX_LENGTH]
     first, second = map(chr, np.argsort(index.totals * index.vocabulary.lexical())[:-3:-1])
@@ -56,16 +58,20 @@ def main() -> None:
         "running text, 2 characters": [running_ngram(index, rng, 2) for _ in range(QUERIES)],
         f"{first}{second}, the two commonest characters": [first + second] * 3,
     }
-    index.query("加 … 载"), index.cpr("加载")  # loads the kernels
+    index.query("加 … 载"), index.cpr("加载"), bare.cpr("加载")  # loads the kernels
     rows = []
     for kind, queries in kinds.items():
-        counts, times = timed(index.cpr, queries)
         scanned, scans = timed(lambda ngram: scan(text, ngram), queries[:SCANS])
-        if scanned != counts[:SCANS]:
-            raise SystemExit(f"The index and the scan disagree on {kind}")
-        median, slow, regex = *np.percentile(times, [50, 99]), np.median(scans)
-        rows.append([kind, f"{median:.2f}", f"{slow:.1f}", f"{regex:.0f}", f"{regex / median:.0f}"])
-    print_table("cpr", ["queries", "median ms", "99th percentile ms", "regex ms", "ratio"], rows)
+        rows.append([kind, f"{np.median(scans):.0f}"])
+        for each in bare, index:
+            counts, times = timed(each.cpr, queries)
+            if scanned != counts[:SCANS]:
+                raise SystemExit(f"The index and the scan disagree on {kind}")
+            median, slow = np.percentile(times, [50, 99])
+            rows[-1] += [f"{median:.2f}", f"{slow:.2f}", f"{np.median(scans) / median:,.0f}"]
+    figures = ["median", "99th percentile", "ratio"]
+    header = ["queries", "regex", *(f"{name}, no table" for name in figures), *figures]
+    print_table("cpr, in milliseconds", header, rows)
     results, times = timed(index.query, CONSTRUCTIONS)
     rows = [
         [f"`{result.pattern}`", f"{result.frequency:,}", f"{ms:.0f}"]

@@ -63,14 +63,17 @@ def index(
     Run it again to add files, or to go on after an interruption.
     """
     from ..corpus.counting import TableSettings
-    from ..corpus.files import find_files
+    from ..corpus.files import FOLDER_SUFFIXES, find_files
     from ..corpus.indexing import build_index
     from ..corpus.opener import content_suffix
     from ..corpus.passages import TOKENIZED_SUFFIXES, Reader
 
     options = {"max_length": max_length, "min_frequency": min_frequency, "window": window}
     given = {name: value for name, value in options.items() if value is not None}
-    files = find_files(files)
+    try:
+        files = find_files(files)
+    except InputError:  # a folder without raw text may be a treebank
+        files = find_files(files, FOLDER_SUFFIXES + TOKENIZED_SUFFIXES)
     reader = Reader(encoding=encoding, field=field, kind=kind)
     if lang or model or any(content_suffix(file) in TOKENIZED_SUFFIXES for file in files):
         from ..pipeline.word_reader import WordReader

@@ -34,12 +34,13 @@ class CorpusIndex:
         self.folder, self.manifest = folder, manifest
         self.folding = manifest.folding
         self.shards = [Shard(folder / entry.file) for entry in manifest.shards]
+        self._table = NgramTable(folder, manifest.table) if manifest.table else None
         # Reading every byte would slow each start, so only files written since are verified.
         published = (folder / MANIFEST).stat().st_mtime_ns
-        for shard in self.shards:
-            if shard.file.path.stat().st_mtime_ns >= published:
-                shard.file.verify()
-        self._table = NgramTable(folder, manifest.table) if manifest.table else None
+        table_files = [self._table.ngrams, self._table.windows] if self._table is not None else []
+        for file in [shard.file for shard in self.shards] + table_files:
+            if file.path.stat().st_mtime_ns >= published:
+                file.verify()
         self.vocabulary = manifest.vocabulary(folder)
         self.offsets = [0, *itertools.accumulate(map(len, self.shards))]
 
@@ -58,14 +59,13 @@ class CorpusIndex:
     def has_words(self) -> bool:
         return isinstance(self.vocabulary, Words)
 
-    @functools.cached_property
+    @property
     def ngrams(self) -> NgramTable:
         if self._table is None:
             raise MissingError(
                 f"The index in {self.folder} has no n-gram table: "
                 "run `qie index` again without --no-table."
             )
-        self._table.verify()
         return self._table
 
     @functools.cached_property
@@ -101,6 +101,14 @@ class CorpusIndex:
         if not 2 <= len(items) <= MAX_LENGTH:
             raise InputError(f"cpr needs 2 to {MAX_LENGTH} items, and {ngram!r} has {len(items)}.")
         require_range("The window", window, 1, MAX_WINDOW)
+        table = self._table
+        if (
+            table is not None
+            and table.window == window
+            and (row := table.find(items[None])[0]) >= 0
+        ):
+            level = table[len(items)]
+            return Association(int(level.frequency[row]), int(level.window_frequency[row]))
         counts = [count_chains(shard.arrays, items, int(window)) for shard in self.shards]
         return Association(*map(sum, zip(*counts, strict=True)))
 

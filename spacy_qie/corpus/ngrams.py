@@ -24,10 +24,6 @@ class NgramTable:
         self.offsets = np.cumsum([0, *self.ngrams.meta["sizes"]])
         self._levels = {n: Level(self, n) for n in range(1, self.max_length + 1)}
 
-    def verify(self) -> None:
-        self.ngrams.verify()
-        self.windows.verify()
-
     def __getitem__(self, length: int) -> "Level":
         return self._levels[length]
 

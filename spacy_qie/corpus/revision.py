@@ -65,8 +65,8 @@ class Revision:
                 Source.of(source.path, options)
             ):
                 raise MissingError(
-                    f"{display_name(source.name)} must be read again, but is gone, changed or read otherwise: "
-                    "name all the files of the corpus, with --replace."
+                    f"{display_name(source.name)} must be read again, but is gone, changed or "
+                    "read with other options: name all the files of the corpus, with --replace."
                 )
         return unread
 

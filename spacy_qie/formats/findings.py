@@ -1,16 +1,16 @@
 """The results of queries and extractions, for a terminal, a program or a spreadsheet."""
 
-import json
 from collections.abc import Iterator, Sequence
 from typing import Any, Literal
 
 from rich.cells import cell_len
 
 from ..corpus.concordance import Context
+from ..corpus.files import json_line
 from ..corpus.opener import StrPath, content_suffix
 from ..corpus.queries import QueryResult
 from .spreadsheet import BOM, csv_text
-from .table import _visible as visible
+from .table import visible
 
 Layout = Literal["table", "jsonl", "csv", "words"]
 DIGITS = 4
@@ -32,13 +32,13 @@ def rows_text(columns: Sequence[str], rows: Sequence[Sequence[Any]], layout: Lay
     rows = [[round(c, DIGITS) if isinstance(c, float) else c for c in row] for row in rows]
     if layout == "csv":
         return BOM + csv_text([columns, *rows])
-    return "".join(_json_line(dict(zip(columns, row, strict=True))) for row in rows)
+    return "".join(json_line(dict(zip(columns, row, strict=True))) for row in rows)
 
 
 def queries_text(results: Sequence[QueryResult], layout: Layout) -> str:
     """CSV has a row for each concordance line, or for each pattern that has none."""
     if layout == "jsonl":
-        return "".join(_json_line(result.to_dict()) for result in results)
+        return "".join(json_line(result.to_dict()) for result in results)
     if layout == "table":
         return "\n".join("".join(_report(result)) for result in results)
     counts = "pattern", "frequency", "window_frequency", "score", "strength"
@@ -88,7 +88,3 @@ def _is_number(value: object) -> bool:
 
 def _cell(value: object) -> str:
     return f"{value:.3f}" if isinstance(value, float) else visible(str(value).replace("\n", "↵"))
-
-
-def _json_line(record: dict[str, Any]) -> str:
-    return json.dumps(record, ensure_ascii=False) + "\n"

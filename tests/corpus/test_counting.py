@@ -79,6 +79,7 @@ def test_table_and_queries_follow_the_definitions(tmp_path, monkeypatch, seed, w
     settings = TableSettings(5, minimum, window)
     files = write_each(tmp_path, documents, 4)
     index = build_index(files, tmp_path / "index", table=settings, shard_size=300)
+    bare = build_index(files, tmp_path / "bare", table=False, shard_size=300)
     assert len(index.shards) > 2
     for length in range(1, 6):
         level = index.ngrams[length]
@@ -96,7 +97,7 @@ def test_table_and_queries_follow_the_definitions(tmp_path, monkeypatch, seed, w
                 shorter = index.ngrams[length - 1].codes
                 assert from_codes(shorter[level.prefix[row]]) == ngram[:-1]
                 assert from_codes(shorter[level.suffix[row]]) == ngram[1:]
-                assert index.cpr(ngram, window) == counts
+                assert index.cpr(ngram, window) == bare.cpr(ngram, window) == counts
 
 
 def test_queries_of_any_characters_follow_the_definition(tmp_path):
