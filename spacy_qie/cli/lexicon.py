@@ -1,0 +1,160 @@
+"""Build, list and edit the lexicon of idioms, prefabs and names."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from ..errors import InputError
+from .app import app, train
+from .options import DEFAULT_MODEL, Encoding, Model, Output, load_pipeline
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+
+    from ..expressions.dictionaries import Listing
+
+lexicon_app = typer.Typer(help="List or change a pipeline's expressions.", no_args_is_help=True)
+app.add_typer(lexicon_app, name="lexicon")
+
+Index = Annotated[Path, typer.Argument(help="A corpus index.")]
+Dictionaries = Annotated[Path | None, typer.Option(help="A folder of further idiom lists.")]
+Exclude = Annotated[Path | None, typer.Option(help="A word list to leave out of every source.")]
+Tokenizer = Annotated[str, typer.Option(help="The pipeline whose tokenizer cuts the corpus.")]
+Folder = Annotated[Path, typer.Option("--output", "-o", help="The folder to write.")]
+
+
+@train.command()
+def idioms(
+    output: Output = None, dictionaries: Dictionaries = None, exclude: Exclude = None
+) -> None:
+    """List the idioms on which the dictionaries agree, in all their listed spellings."""
+    from ..corpus.files import output_file
+    from ..expressions.idioms import select_idioms
+
+    texts = select_idioms(_listings(dictionaries, exclude))
+    with output_file(output, inputs=filter(None, [exclude])) as stream:
+        stream.writelines(f"{text}\n" for text in texts)
+
+
+@train.command()
+def lexicon(
+    index: Index,
+    output: Annotated[Path, typer.Option("--output", "-o", help="The lexicon, as JSONL.")],
+    evidence: Annotated[Path, typer.Option(help="Where to write the pruned n-gram table.")],
+    tokenizer: Tokenizer = DEFAULT_MODEL,
+    dictionaries: Dictionaries = None,
+    labels: Annotated[Path | None, typer.Option(help="Verdicts on extracted four-grams.")] = None,
+    exclude: Exclude = None,
+    size: Annotated[int, typer.Option(min=1000, help="About how many n-grams to keep.")] = 430_000,
+) -> None:
+    """Build the lexicon of idioms, prefabs and names, and the detector's evidence."""
+    from ..corpus.files import output_file, write_jsonl
+    from ..corpus.index import CorpusIndex
+    from ..expressions.building import build_lexicon, check_index
+    from ..expressions.changes import read_changes
+    from ..expressions.idioms import select_idioms
+    from ..expressions.usage import measure_usage
+
+    corpus = check_index(CorpusIndex.from_disk(index))
+    listings, gone = _listings(dictionaries, exclude), set(map(corpus.folding, _words(exclude)))
+    verdicts = read_changes(labels).items() if labels else ()
+    reviewed = {text: label for text, label in verdicts if corpus.folding(text) not in gone}
+    segmenter = _blank(tokenizer).tokenizer.segmenter  # type: ignore[attr-defined]
+    usage = measure_usage(corpus, segmenter, select_idioms(listings))
+    entries, table = build_lexicon(corpus, usage, listings, reviewed, size)
+    inputs = [path for path in (labels, exclude) if path]
+    with output_file(evidence, inputs=inputs, binary=True) as stream:
+        stream.write(table.to_bytes())
+        write_jsonl(output, (entry._asdict() for entry in entries), inputs=inputs)
+
+
+@train.command()
+def examples(
+    index: Index,
+    output: Folder,
+    lexicon: Annotated[Path, typer.Option(help="The lexicon from `qie train lexicon`.")],
+    evidence: Annotated[Path, typer.Option(help="The evidence from `qie train lexicon`.")],
+    tokenizer: Tokenizer = DEFAULT_MODEL,
+    dictionaries: Dictionaries = None,
+    exclude: Exclude = None,
+    characters: Annotated[
+        int, typer.Option(min=0, help="How much random text to add.")
+    ] = 2_500_000,
+) -> None:
+    """Label corpus text with the lexicon, as train.spacy and dev.spacy for the detector."""
+    from spacy.tokens import DocBin
+    from tqdm import tqdm
+
+    from ..corpus.files import output_folder
+    from ..corpus.index import CorpusIndex
+    from ..expressions.idioms import may_be_set_phrase
+    from ..pipeline.detector_examples import label_passages, sample_passages
+
+    corpus, nlp = CorpusIndex.from_disk(index), _blank(tokenizer)
+    detector: Any = nlp.add_pipe("qie_detector", config={"unseen": False})
+    detector.initialize(lexicon=lexicon, evidence=evidence)
+    listings = _listings(dictionaries, exclude)
+    unsure = {key for key, listing in listings.items() if may_be_set_phrase(listing)}
+    texts = sample_passages(corpus, detector.entries(), characters)
+    docs = map(nlp.make_doc, tqdm(texts, desc="Labelling", disable=None))
+    bins = {name: DocBin(attrs=[]) for name in ("train", "dev")}
+    for i, doc in enumerate(label_passages(docs, detector, unsure)):
+        bins["dev" if i % 40 == 1 else "train"].add(doc)
+    with output_folder(output, inputs=[lexicon, evidence]) as folder:
+        for name, docbin in bins.items():
+            docbin.to_disk(folder / f"{name}.spacy")
+
+
+@lexicon_app.command("list")
+def list_entries(output: Output = None, model: Model = DEFAULT_MODEL) -> None:
+    """Write the lexicon as JSONL, the most frequent expression first."""
+    from ..corpus.files import write_jsonl
+
+    write_jsonl(output, (entry._asdict() for entry in _detector(load_pipeline(model)).entries()))
+
+
+@lexicon_app.command()
+def edit(
+    changes: Annotated[list[Path], typer.Argument(help="Rows of an expression and its label.")],
+    output: Folder,
+    model: Model = DEFAULT_MODEL,
+    label: Annotated[str, typer.Option(help="For rows without one. NONE removes.")] = "IDIOM",
+    encoding: Encoding = None,
+) -> None:
+    """Save a copy of a pipeline with expressions added, relabelled or removed."""
+    from ..corpus.files import output_folder
+
+    nlp = load_pipeline(model)
+    for path in changes:
+        _detector(nlp).add_file(path, label=label, encoding=encoding)
+    with output_folder(output, inputs=changes, marker="meta.json") as folder:
+        nlp.to_disk(folder)
+
+
+def _detector(nlp: "Language") -> Any:
+    if "qie_detector" not in nlp.component_names:
+        raise InputError("This pipeline has no qie_detector: name another with --model.")
+    return nlp.get_pipe("qie_detector")
+
+
+def _blank(tokenizer: str) -> "Language":
+    """A pipeline with only the tokenizer of another."""
+    import spacy
+
+    settings = {"nlp": {"tokenizer": {"@tokenizers": "spacy_qie.CprTokenizer.v1"}}}
+    nlp = spacy.blank("zh", config=settings)
+    nlp.tokenizer.initialize(base=tokenizer)  # type: ignore[attr-defined]
+    return nlp
+
+
+def _listings(dictionaries: Path | None, exclude: Path | None) -> dict[str, "Listing"]:
+    from ..expressions.dictionaries import read_listings
+
+    return read_listings(dictionaries, _words(exclude))
+
+
+def _words(path: Path | None) -> list[str]:
+    from ..corpus.files import read_rows
+
+    return [cells[0] for _, cells in read_rows(path)] if path else []

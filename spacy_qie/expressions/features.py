@@ -1,0 +1,154 @@
+"""What the model sees of four characters in no list, and its forward pass inside a kernel."""
+
+import numpy as np
+from numba import njit
+
+from ..segment.sheet import kernel
+from .evidence import (
+    CPR,
+    EXACT_COUNTS,
+    FIELDS,
+    FREQUENCY,
+    IN_IDIOMS,
+    MAX_LEVEL,
+    NOT_HAN,
+    ONLY_LISTED,
+    WORD_CLASS,
+    WORD_COUNT,
+    level,
+    look_up,
+)
+
+# A candidate's row starts with the embedding rows of its four characters and of the word classes
+# of its halves. The measures follow.
+SYMBOLS = 6
+MEASURES = FIELDS + 1 + 9 * 4 + 6
+WORD_CLASSES = MAX_LEVEL + 1
+
+_LEVELS = np.arange(MAX_LEVEL + 1)
+_LOG_COUNTS = np.where(_LEVELS < EXACT_COUNTS, np.log1p(_LEVELS), _LEVELS / 4 + 0.2) / 2
+_COMMON_PAIR, _FUNCTION_WORD = 11, 22  # levels: about 250 and 60,000 occurrences
+
+
+@njit
+def is_candidate(packed: int, pilots: np.ndarray, slots: np.ndarray) -> bool:
+    """Whether the corpus holds the four characters together, or is too small to tell.
+
+    It would have kept an expression that is made of common pairs or has several function words.
+    """
+    if level(look_up(pilots, slots, packed), FREQUENCY) > ONLY_LISTED:
+        return True
+    common = 0
+    for shift in range(0, 48, 16):
+        pair = look_up(pilots, slots, packed >> shift & 0xFFFFFFFF)
+        common += level(pair, FREQUENCY) >= _COMMON_PAIR
+        if common > 1:
+            return False
+    function_words = 0
+    for shift in range(0, 64, 16):
+        single = look_up(pilots, slots, packed >> shift & 0xFFFF)
+        function_words += level(single, WORD_COUNT) >= _FUNCTION_WORD
+    return function_words < 2
+
+
+@njit
+def describe(
+    packed: int, listed: bool, pilots: np.ndarray, slots: np.ndarray, row: np.ndarray
+) -> None:
+    """Fill a candidate's `row`. A `listed` idiom does not count among those that share its parts."""
+    whole, at = look_up(pilots, slots, packed), SYMBOLS
+    attested = level(whole, FREQUENCY) > ONLY_LISTED
+    for field in range(FIELDS):
+        row[at + field] = _scaled(whole, field) if attested else 0
+    row[at + FIELDS] = not attested
+    at += FIELDS + 1
+    for length in range(1, 4):
+        for i in range(5 - length):
+            part = packed >> 16 * (4 - length - i) & (1 << 16 * length) - 1
+            found = look_up(pilots, slots, part)
+            shared = level(found, IN_IDIOMS + i)
+            row[at] = _scaled(found, FREQUENCY)
+            row[at + 1] = _scaled(found, CPR) if length > 1 else 0
+            row[at + 2] = level(found, WORD_CLASS) > 0
+            row[at + 3] = _LOG_COUNTS[shared - (listed and 0 < shared < EXACT_COUNTS)]
+            at += 4
+            if length == 1:
+                row[i] = WORD_CLASSES + part
+            elif length == 2 and i != 1:
+                row[4 + i // 2] = level(found, WORD_CLASS)
+    for i in range(4):  # repeated characters: AABB, ABAC and the like
+        for j in range(i):
+            row[at] = row[i] == row[j]
+            at += 1
+
+
+@njit
+def _scaled(found: int, field: int) -> float:
+    return level(found, field) / 6 - 2
+
+
+@kernel
+def describe_all(
+    packed: np.ndarray, listed: np.ndarray, pilots: np.ndarray, slots: np.ndarray
+) -> np.ndarray:
+    rows = np.empty((len(packed), SYMBOLS + MEASURES), np.float32)
+    for i in range(len(packed)):
+        describe(packed[i], listed[i], pilots, slots, rows[i])
+    return rows
+
+
+@kernel
+def find_candidates(
+    numbers: np.ndarray, tokens: np.ndarray, pilots: np.ndarray, slots: np.ndarray
+) -> np.ndarray:
+    """The starts of the candidates. `tokens` is at least 0 at each offset where a token begins."""
+    starts, count = np.empty(len(numbers), np.int64), 0
+    packed = run = 0
+    for end in range(1, len(numbers) + 1):
+        packed = packed << 16 | numbers[end - 1]
+        run = run + 1 if numbers[end - 1] != NOT_HAN else 0
+        if run >= 4 and tokens[end - 4] >= 0 and tokens[end] >= 0:
+            starts[count] = end - 4
+            count += is_candidate(packed, pilots, slots)
+    return starts[:count]
+
+
+@njit(fastmath=True)
+def judge(
+    row: np.ndarray,
+    embeddings: np.ndarray,
+    hidden: np.ndarray,
+    output: np.ndarray,
+    work: np.ndarray,
+) -> None:
+    """Put each label's probability at the start of `work`.
+
+    This is the network of `spacy_qie.CandidateClassifier.v1`. Each layer's last column is its bias.
+    """
+    width, size, units = embeddings.shape[1], hidden.shape[1], len(hidden)
+    inputs, states = work[len(output) :], work[len(output) + size :]
+    for symbol in range(SYMBOLS):
+        embedding = min(int(row[symbol]), len(embeddings) - 1)
+        for k in range(width):
+            inputs[symbol * width + k] = embeddings[embedding, k]
+    for k in range(
+        2 * width
+    ):  # parallel halves: the first with the third, the second with the last
+        inputs[SYMBOLS * width + k] = inputs[k] * inputs[2 * width + k]
+    for k in range(MEASURES):
+        inputs[(SYMBOLS + 2) * width + k] = row[SYMBOLS + k]
+    inputs[size - 1] = states[units] = 1
+    for unit in range(units):
+        total = np.float32(0)
+        for k in range(size):
+            total += hidden[unit, k] * inputs[k]
+        states[unit] = max(total, np.float32(0))
+    norm = 0.0
+    for label in range(len(output)):
+        total = np.float32(0)
+        for k in range(units + 1):
+            total += output[label, k] * states[k]
+        work[label] = np.exp(min(max(total, -40.0), 40.0))
+        norm += work[label]
+    for label in range(len(output)):
+        work[label] /= norm

@@ -1,0 +1,140 @@
+"""A lexicon, its evidence and a model's weights, ready to search text."""
+
+import functools
+import math
+from collections.abc import Collection, Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from ..corpus.folding import to_codes
+from ..errors import InputError
+from ..segment.hashing import EMPTY_KEY, extend
+from .evidence import RARE, Evidence, pack
+from .features import describe_all, find_candidates
+from .keys import MAX_ROWS, NO_ROW, build_keys, first_rows
+from .lexicon import (
+    EXACT,
+    IDIOM,
+    IS_USERS,
+    LABEL,
+    LABELS,
+    MATCH,
+    MATCHES,
+    MISSPELT,
+    STANDARD,
+    VARIANT,
+    Entry,
+    Lexicon,
+)
+from .matching import find_expressions, read_characters, token_map
+from .scripts import Script, both_scripts, has_other_character
+
+# Misspellings are sought of this many idioms, the lexicon's first, and of the user's.
+COMMON_IDIOMS = 16_000
+NOTHING_LOCKED = np.zeros(0, np.bool_)
+
+# Start, end, first token, end token, label, match, standard row, confidence.
+Found = tuple[int, int, int, int, int, int, int, float]
+
+
+class Weights(NamedTuple):
+    """The arrays of `features.judge`."""
+
+    embeddings: np.ndarray
+    hidden: np.ndarray
+    output: np.ndarray
+
+
+class Finder:
+    """It never changes, so threads can share it. `edited` gives another."""
+
+    def __init__(self, lexicon: Lexicon, evidence: Evidence) -> None:
+        if len(lexicon.rows) > MAX_ROWS:
+            raise InputError(f"A lexicon holds at most {MAX_ROWS:,} spellings.")
+        self.lexicon, self.evidence = lexicon, evidence
+
+    def arguments(
+        self,
+        weights: Weights,
+        threshold: float,
+        labels: Collection[str],
+        misspellings: bool,
+        unseen: bool,
+    ) -> tuple[np.ndarray, ...]:
+        """All that `find` needs besides a text."""
+        evidence, lexicon = self.evidence, self.lexicon
+        wanted = [label in labels for label in LABELS]
+        settings = np.array([threshold, math.log(evidence.words), misspellings, unseen, *wanted])
+        corpus = evidence.characters, evidence.likeness, evidence.pilots, evidence.slots
+        bits, table, spelled = self._keys
+        return settings, *corpus, bits, table, lexicon.rows, lexicon.offsets, spelled, *weights
+
+    def row(self, text: str) -> int:
+        """The lexicon's row that spells `text` in either script, or NO_ROW."""
+        key = np.array([EMPTY_KEY])
+        for code in self._read(text)[0]:
+            key = extend.py_func(key, code)
+        return int(first_rows(self._keys[1], key)[0])
+
+    def standard_form(self, written: str, row: int, match: int, script: Script) -> tuple[str, str]:
+        """The canonical form of what `find` found, and the name of the match."""
+        if row == NO_ROW or written in (spellings := self.lexicon.spellings(row)):
+            return written, MATCHES[match]
+        if match == EXACT and has_other_character(written, *spellings):
+            match = MISSPELT if self.lexicon.rows[row, LABEL] == IDIOM else VARIANT
+        return script.choose(written, *spellings), MATCHES[match]
+
+    def edited(self, changes: Iterable[tuple[str, str]]) -> "Finder":
+        """With the user's label for each text. NONE keeps a text from ever being found."""
+        labels, added = {}, {}
+        for text, label in changes:
+            if (row := self.row(text)) != NO_ROW:
+                labels[row] = label
+            else:
+                added[self.evidence.folding(text)] = Entry(*both_scripts(text), label)
+        return Finder(self.lexicon.edited(labels, added.values()), self.evidence)
+
+    def candidates(self, text: str, tokens: np.ndarray) -> np.ndarray:
+        """The starts of the four characters that the model would judge if no list held them."""
+        edges = token_map(len(text), tokens, NOTHING_LOCKED)
+        return find_candidates(
+            self._read(text)[1], edges, self.evidence.pilots, self.evidence.slots
+        )
+
+    def describe(self, text: str, starts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The model's input for the four characters at each start, and their rows in the lexicon."""
+        folded, numbers = self._read(text)
+        windows = starts[:, None] + np.arange(4)
+        keys = functools.reduce(extend.py_func, folded[windows].T, EMPTY_KEY)
+        rows = first_rows(self._keys[1], keys)
+        listed = np.zeros(len(rows), np.bool_)
+        standards = self.lexicon.rows[self.lexicon.rows[rows[rows != NO_ROW], STANDARD]]
+        listed[rows != NO_ROW] = (standards[:, LABEL] == IDIOM) & ~standards[:, IS_USERS].astype(
+            bool
+        )
+        packed = pack(numbers[windows]).view(np.int64)
+        return describe_all(packed, listed, self.evidence.pilots, self.evidence.slots), rows
+
+    def __reduce__(self) -> tuple[type, tuple[Lexicon, Evidence]]:
+        return Finder, (self.lexicon, self.evidence)
+
+    def _read(self, text: str) -> tuple[np.ndarray, np.ndarray]:
+        return read_characters(to_codes(text), self.evidence.characters)
+
+    @functools.cached_property
+    def _keys(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        rows, offsets = self.lexicon.rows, self.lexicon.offsets
+        codes, numbers = self._read(self.lexicon.simplified)
+        is_idiom = (rows[:, LABEL] == IDIOM) & (rows[:, MATCH] == EXACT) & (np.diff(offsets) == 5)
+        idioms = np.flatnonzero(is_idiom)
+        idioms = idioms[(np.arange(len(idioms)) < COMMON_IDIOMS) | (rows[idioms, IS_USERS] > 0)]
+        idioms = idioms[(numbers[offsets[idioms, None] + np.arange(4)] > RARE).all(1)]
+        return *build_keys(codes, numbers, offsets, idioms, self.evidence.likeness), numbers
+
+
+def find(
+    text: str, tokens: np.ndarray, locked: np.ndarray, arguments: tuple[np.ndarray, ...]
+) -> list[Found]:
+    """The expressions in `text`. `tokens` has each token's offset and length."""
+    return find_expressions(to_codes(text), tokens, locked, *arguments)

@@ -1,0 +1,105 @@
+"""A hash table from keys to the lexicon's rows, behind a bit set that turns most keys away.
+
+Each row is stored under its characters. A common idiom is also stored under each three of its
+four characters and under its sound. The bit set also holds every prefix, so a scan stops early.
+"""
+
+import numpy as np
+from numba import njit
+
+from ..segment.hashing import EMPTY_KEY, extend, scale
+from ..segment.sheet import kernel
+from .evidence import ROUGH_READING
+
+NO_ROW = -1
+NEAR_KEYS = 5
+_ROW_BITS = np.uint64(24)
+_ROW_MASK = np.uint64((1 << 24) - 1)
+MAX_ROWS = (1 << 24) - 2
+_BY_SOUND = 1 << 62
+
+
+def build_keys(
+    codes: np.ndarray,
+    numbers: np.ndarray,
+    offsets: np.ndarray,
+    near: np.ndarray,
+    likeness: np.ndarray,
+) -> tuple[np.ndarray, np.ndarray]:
+    """The bit set and the table, from the lexicon's characters. `near` lists the common idioms."""
+    keys = len(offsets) + NEAR_KEYS * len(near)
+    bits = np.zeros((len(codes) + keys) // 3 + 64, np.uint64)
+    table = np.zeros(keys * 3 // 2 + 64, np.uint64)
+    _fill(bits, table, codes, numbers, offsets, near, likeness)
+    return bits, table
+
+
+@njit
+def near_key(packed: int, sounds: int, choice: int) -> np.uint64:
+    """The key of four packed numbers without character `choice`, or for 4, that of their sounds."""
+    return extend(EMPTY_KEY, packed | 0xFFFF << 16 * choice if choice < 4 else sounds | _BY_SOUND)
+
+
+@njit(inline="always")
+def may_hold(bits: np.ndarray, key: np.uint64) -> bool:
+    mask = _bits_of(key)
+    return bits[scale(key, len(bits))] & mask == mask
+
+
+@njit
+def next_row(table: np.ndarray, key: np.uint64, probes: int) -> tuple[int, int]:
+    """The next row under `key` after so many `probes`, or NO_ROW, and the probes made by then."""
+    home = np.int64(scale(key, len(table)))
+    while True:
+        slot = table[home + probes if home + probes < len(table) else home + probes - len(table)]
+        probes += 1
+        if not slot or slot >> _ROW_BITS == key << _ROW_BITS >> _ROW_BITS:
+            return np.int64(slot & _ROW_MASK) - 1, probes
+
+
+@kernel
+def first_rows(table: np.ndarray, keys: np.ndarray) -> np.ndarray:
+    rows = np.empty(len(keys), np.int64)
+    for i in range(len(keys)):
+        rows[i] = next_row(table, keys[i], np.int64(0))[0]
+    return rows
+
+
+@njit
+def _bits_of(key: np.uint64) -> np.uint64:
+    one, last = np.uint64(1), np.uint64(63)
+    return one << (key & last) | one << (key >> np.uint64(6) & last)
+
+
+@njit
+def _store(bits: np.ndarray, table: np.ndarray, key: np.uint64, row: int) -> None:
+    bits[scale(key, len(bits))] |= _bits_of(key)
+    slot = np.int64(scale(key, len(table)))
+    while row != NO_ROW and table[slot]:
+        slot = slot + 1 if slot + 1 < len(table) else 0
+    if row != NO_ROW:
+        table[slot] = key << _ROW_BITS | np.uint64(row + 1)
+
+
+@kernel
+def _fill(
+    bits: np.ndarray,
+    table: np.ndarray,
+    codes: np.ndarray,
+    numbers: np.ndarray,
+    offsets: np.ndarray,
+    near: np.ndarray,
+    likeness: np.ndarray,
+) -> None:
+    for row in range(len(offsets) - 1):
+        key, last = extend(EMPTY_KEY, codes[offsets[row]]), offsets[row + 1] - 2
+        for i in range(offsets[row] + 1, last + 1):
+            key = extend(key, codes[i])
+            _store(bits, table, key, row if i == last else NO_ROW)
+    for row in near:
+        packed = sounds = 0
+        for i in range(offsets[row], offsets[row] + 4):
+            packed = packed << 16 | numbers[i]
+            sounds = sounds << 16 | likeness[numbers[i], ROUGH_READING]
+        for choice in range(NEAR_KEYS):
+            _store(bits, table, near_key(packed, sounds, choice), np.int64(row))

@@ -1,0 +1,245 @@
+"""One compiled pass over a text: listed, misspelt and unseen expressions, with overlaps settled."""
+
+import math
+
+import numpy as np
+from numba import njit
+
+from ..segment.hashing import EMPTY_KEY, extend
+from ..segment.sheet import kernel
+from .context import readings
+from .evidence import (
+    FREQUENCY,
+    MAX_NUMBER,
+    NATS_PER_LEVEL,
+    NOT_HAN,
+    NUMBER_BITS,
+    ROUGH_READING,
+    level,
+    look_up,
+)
+from .features import MEASURES, SYMBOLS, describe, is_candidate, judge
+from .keys import NEAR_KEYS, NO_ROW, may_hold, near_key, next_row
+from .lexicon import (
+    COUNT,
+    IDIOM,
+    IS_USERS,
+    LABEL,
+    MATCH,
+    MISSPELT,
+    NONE,
+    PREFAB,
+    PROPER,
+    STANDARD,
+    UNSEEN,
+)
+from .spelling import LIKE_SHAPE, LIKE_SOUND, slip_cost
+
+# What `token_map` says of an offset at which no token begins.
+INSIDE, LOCKED = -1, -2
+# The items of `settings`. The last is followed by whether each label is wanted.
+THRESHOLD, UNKNOWN_COST, FIND_MISSPELT, FIND_UNSEEN, WANTED = range(5)
+
+# Log-odds, set on development data.
+_TOKEN_EDGE = 2.0  # for each edge on which the tokens agree, and against each that splits one
+_MAX_ODDS = 6.0
+_USERS_COUNT = 1000  # how frequent we take a user's expression to be, at least
+_SURE_IDIOM = 0.5
+
+
+@kernel
+def read_characters(codes: np.ndarray, characters: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The folded code point and the number of each character."""
+    folded, numbers = np.empty(len(codes), np.uint32), np.empty(len(codes), np.uint16)
+    for i in range(len(codes)):
+        known = codes[i] < len(characters)
+        folded[i] = characters[codes[i]] >> NUMBER_BITS if known else codes[i]
+        numbers[i] = characters[codes[i]] & MAX_NUMBER if known else NOT_HAN
+    return folded, numbers
+
+
+@kernel
+def token_map(length: int, tokens: np.ndarray, locked: np.ndarray) -> np.ndarray:
+    """For each offset, how many tokens end by it, or INSIDE or LOCKED within a token.
+
+    `tokens` has each token's offset and length. `locked` is empty or has an item for each offset.
+    """
+    ends = np.empty(length + 1, np.int32)
+    for i in range(length + 1):
+        ends[i] = LOCKED if i < len(locked) and locked[i] else INSIDE
+    for token in range(len(tokens)):
+        ends[min(np.int64(tokens[token, 0]), length)] = token
+        ends[min(np.int64(tokens[token, 0] + tokens[token, 1]), length)] = token + 1
+    return ends
+
+
+@kernel
+def find_expressions(
+    codes: np.ndarray,
+    tokens: np.ndarray,
+    locked: np.ndarray,
+    settings: np.ndarray,
+    characters: np.ndarray,
+    likeness: np.ndarray,
+    pilots: np.ndarray,
+    slots: np.ndarray,
+    bits: np.ndarray,
+    table: np.ndarray,
+    rows: np.ndarray,
+    offsets: np.ndarray,
+    spelled: np.ndarray,
+    embeddings: np.ndarray,
+    hidden: np.ndarray,
+    output: np.ndarray,
+) -> list[tuple[int, int, int, int, int, int, int, float]]:
+    """Each span's start, end, first token, end token, label, match, standard row and confidence.
+
+    A token is negative where the span's edge splits one. `spelled` holds the lexicon's numbers.
+    """
+    folded, numbers = read_characters(codes, characters)
+    edges = token_map(len(codes), tokens, locked)
+    unknown, size = settings[UNKNOWN_COST], SYMBOLS + MEASURES
+    features = np.empty(size + len(output) + hidden.shape[1] + output.shape[1], np.float32)
+    work = features[size:]
+    found = [(0, 0, 0, 0, 0, 0.0, 0.0)][:0]
+    packed = sounds = run = 0
+    for start in range(len(codes) - 1, -1, -1):
+        packed = packed >> 16 | np.int64(numbers[start]) << 48
+        sounds = sounds >> 16 | np.int64(likeness[numbers[start], ROUGH_READING]) << 48
+        run = run + 1 if numbers[start] != NOT_HAN else 0
+        if edges[start] == LOCKED:
+            continue
+        unlisted = run >= 4 and edges[start + 4] != LOCKED
+        key = extend(EMPTY_KEY, folded[start])
+        for end in range(start + 2, len(codes) + 1):
+            key = extend(key, folded[end - 1])
+            if not may_hold(bits, key):
+                break
+            row = next_row(table, key, np.int64(0))[0]
+            if row == NO_ROW or edges[end] == LOCKED:
+                continue
+            unlisted &= end != start + 4
+            standard = np.int64(rows[row, STANDARD])
+            label, users = np.int64(rows[standard, LABEL]), rows[standard, IS_USERS]
+            count = max(rows[standard, COUNT] + 1, _USERS_COUNT * users)
+            inside, across = readings(numbers, start, end, pilots, slots, unknown)
+            odds = across - min(inside, unknown - math.log(count)) + _agreement(edges, start, end)
+            if (
+                label == IDIOM
+                or users
+                or (edges[start] >= 0 and edges[end] >= 0)
+                or _spills(edges, start, end, label)
+            ):
+                rank = (8.0 if users else 4.0 if label == IDIOM else 1.5) + math.log(count) / 100
+                found.append(
+                    (start, end, label, np.int64(rows[row, MATCH]), standard, _chance(odds), rank)
+                )
+        if not unlisted:
+            continue
+        meant, cost = NO_ROW, np.inf
+        for choice in range(NEAR_KEYS if settings[FIND_MISSPELT] else 0):
+            key = near_key(packed, sounds, choice)
+            if may_hold(bits, key):
+                seen = level(look_up(pilots, slots, packed), FREQUENCY) * NATS_PER_LEVEL
+                row, row_cost = _nearest(key, packed, seen, table, rows, offsets, spelled, likeness)
+                if row_cost < cost:
+                    meant, cost = row, row_cost
+        if meant != NO_ROW:
+            inside, across = readings(numbers, start, start + 4, pilots, slots, unknown)
+            odds = (
+                min(inside, across) - unknown - cost + min(_agreement(edges, start, start + 4), 0)
+            )
+            found.append((start, start + 4, IDIOM, MISSPELT, meant, _chance(odds), 2.0))
+        aligned = edges[start] >= 0 and edges[start + 4] >= 0
+        if aligned and settings[FIND_UNSEEN] and is_candidate(packed, pilots, slots):
+            describe(packed, np.bool_(False), pilots, slots, features)
+            judge(features, embeddings, hidden, output, work)
+            label, chance = _verdict(work)
+            found.append((start, start + 4, label, UNSEEN, NO_ROW, chance, 1.0))
+    return _settle(found, edges, settings)
+
+
+@njit
+def _nearest(
+    key: np.uint64,
+    packed: int,
+    seen: float,
+    table: np.ndarray,
+    rows: np.ndarray,
+    offsets: np.ndarray,
+    spelled: np.ndarray,
+    likeness: np.ndarray,
+) -> tuple[int, float]:
+    """The likeliest idiom under `key` for `packed`, whose log frequency in the corpus is `seen`."""
+    best, lowest = NO_ROW, np.inf
+    row, probes = next_row(table, key, np.int64(0))
+    while row != NO_ROW:
+        slips, cost, worst = 0, 0.0, 0.0
+        for i in range(4):
+            written, meant = packed >> 48 - 16 * i & 0xFFFF, np.int64(spelled[offsets[row] + i])
+            if written != meant:
+                slip = slip_cost(likeness, written, meant)
+                slips, cost, worst = slips + 1, cost + slip, max(worst, slip)
+        count = math.log(max(rows[row, COUNT] + 1, _USERS_COUNT * rows[row, IS_USERS]))
+        # What the corpus repeats is an expression of its own, unless it is a natural, rarer slip.
+        natural = not seen or (worst <= LIKE_SHAPE and seen < count - (worst > LIKE_SOUND) * 3)
+        if 0 < slips < 4 and natural and cost - count < lowest:
+            best, lowest = row, cost - count
+        row, probes = next_row(table, key, probes)
+    return best, lowest
+
+
+@njit
+def _agreement(edges: np.ndarray, start: int, end: int) -> float:
+    return 2 * _TOKEN_EDGE * ((edges[start] >= 0) + (edges[end] >= 0) - 1)
+
+
+@njit
+def _spills(edges: np.ndarray, start: int, end: int, label: int) -> bool:
+    """Whether a prefab lies across tokens. Within one token, it is part of a longer word."""
+    for i in range(start + 1, end):
+        if edges[i] >= 0:
+            return label == PREFAB
+    return False
+
+
+@njit
+def _chance(odds: float) -> float:
+    return 1 / (1 + math.exp(-max(min(odds, _MAX_ODDS), -30.0)))
+
+
+@njit
+def _verdict(probabilities: np.ndarray) -> tuple[int, float]:
+    """A set phrase is an idiom only where that alone is likely."""
+    phrase = np.float64(probabilities[IDIOM] + probabilities[PREFAB])
+    if probabilities[PROPER] > phrase:
+        return PROPER, np.float64(probabilities[PROPER])
+    return IDIOM if probabilities[IDIOM] >= _SURE_IDIOM else PREFAB, min(phrase, 1.0)
+
+
+@njit
+def _settle(
+    found: list, edges: np.ndarray, settings: np.ndarray
+) -> list[tuple[int, int, int, int, int, int, int, float]]:
+    """The disjoint spans with the highest sum of length × confidence × rank.
+
+    `found` runs from the last start to the first. `totals[i]` is the best sum of `found[:i]`.
+    """
+    totals, rests = np.empty(len(found) + 1), np.empty(len(found), np.int64)
+    totals[0] = 0
+    for i in range(len(found)):
+        start, end, label, _, _, chance, rank = found[i]
+        rest = i
+        while rest and found[rest - 1][0] < end:
+            rest -= 1
+        total = totals[rest] + (end - start) * chance * rank
+        take = label != NONE and chance >= settings[THRESHOLD] and total >= totals[i]
+        totals[i + 1], rests[i] = (total, rest) if take else (totals[i], -1)
+    spans, i = [], len(found)
+    while i:
+        start, end, label, match, row, chance, _ = found[i - 1]
+        if rests[i - 1] >= 0 and settings[WANTED + label]:
+            first, last = np.int64(edges[start]), np.int64(edges[end])
+            spans.append((start, end, first, last, label, match, row, chance))
+        i = rests[i - 1] if rests[i - 1] >= 0 else i - 1
+    return spans

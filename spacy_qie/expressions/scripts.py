@@ -1,0 +1,55 @@
+"""Simplified and Traditional spellings."""
+
+import functools
+from typing import Any
+
+
+def lean(text: str) -> int:
+    """Above 0 if `text` is mostly Traditional, below 0 if Simplified, and 0 if it could be either."""
+    return (len(text.encode("big5", "ignore")) - len(text.encode("gb2312", "ignore"))) // 2
+
+
+def both_scripts(text: str) -> tuple[str, str]:
+    """The Simplified and Traditional (Taiwan) spellings. The one that `text` is in stays as it is."""
+    is_plain = text.encode("gb2312", "ignore").decode("gb2312") == text
+    simplified = text if is_plain else _convert("tw2s", text)
+    return simplified, text if lean(text) > 0 else _convert("s2tw", simplified)
+
+
+def _convert(direction: str, text: str) -> str:
+    converted = _converter(direction).convert(text)
+    return converted if len(converted) == len(text) else text
+
+
+class Script:
+    """Chooses spellings in the script of what is written, else in that of the whole text."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+
+    @functools.cached_property
+    def _lean(self) -> int:
+        return lean(self.text)
+
+    def choose(self, written: str, simplified: str, traditional: str) -> str:
+        if simplified == traditional:
+            return simplified
+        columns = zip(written, simplified, traditional, strict=False)
+        votes = sum((w == t) - (w == s) for w, s, t in columns)
+        return traditional if (votes or lean(written) or self._lean) > 0 else simplified
+
+
+def has_other_character(written: str, simplified: str, traditional: str) -> bool:
+    """Whether folding hid a real difference, such as 坐 for 座, and not just another glyph."""
+    # GB 2312 has one glyph for each character, and its Han characters start at B0 A1.
+    return any(
+        character not in spellings and character.encode("gb2312", "ignore") >= b"\xb0"
+        for character, *spellings in zip(written, simplified, traditional, strict=True)
+    )
+
+
+@functools.cache
+def _converter(name: str) -> Any:
+    import opencc
+
+    return opencc.OpenCC(name)

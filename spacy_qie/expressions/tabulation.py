@@ -1,0 +1,160 @@
+"""Pruning the corpus's n-grams to the table that the detector carries."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+
+import numpy as np
+
+from ..corpus.folding import to_codes
+from ..corpus.index import CorpusIndex
+from ..corpus.ngrams import NgramTable
+from . import evidence as fields
+from .evidence import (
+    EXACT_COUNTS,
+    FIELDS,
+    MAX_LEVEL,
+    MAX_NUMBER,
+    NATS_PER_LEVEL,
+    ONLY_LISTED,
+    RARE,
+    Evidence,
+    character_table,
+    pack,
+)
+from .prefabs import cohesion
+from .usage import ALIGNED, NEIGHBOURS, TOPIC, Usage
+
+# The shares of the table that go to n-grams of two, three and four characters.
+_SHARES = {2: 0.25, 3: 0.07, 4: 0.55}
+_DICTIONARY_WEIGHT = 0.1  # of jieba's counts beside the corpus's, which may be small
+_WORD_CLASSES = "n v a d nr ns nt nz m q r p c t f s z b vn ad an j l i u nrt nrfg".split()
+
+
+def tabulate(
+    index: CorpusIndex,
+    usage: Usage,
+    alphabet: np.ndarray,
+    likeness: np.ndarray,
+    dictionary: Iterable[tuple[str, int, str]],
+    idioms: Sequence[str],
+    phrases: Sequence[str],
+    size: int,
+) -> Evidence:
+    """About `size` n-grams. `dictionary` has words, counts and classes; `idioms` are folded, as are the
+    listed `phrases` of four characters, which are no slips of the idioms that they resemble."""
+    table, numbers = index.ngrams, character_table(index.folding, alphabet) & MAX_NUMBER
+    words: dict[str, tuple[float, int]] = {}
+    for word, count, tag in sorted(dictionary, key=lambda entry: entry[1]):
+        word_class = _WORD_CLASSES.index(tag) + 2 if tag in _WORD_CLASSES else 1
+        words[index.folding(word)] = count * _DICTIONARY_WEIGHT, word_class
+    fours = [idiom for idiom in idioms if len(idiom) == 4]
+    parts = [
+        _word_levels(table, usage, words, fours, n, int(size * _SHARES.get(n, 1)))
+        for n in (1, 2, 3)
+    ]
+    parts.append(_four_gram_levels(table, usage, fours, int(size * _SHARES[4])))
+    innocent = _codes(sorted(set(phrases) - set(fours)), 4)
+    innocent = innocent[_near_misses(innocent, _codes(fours, 4))]
+    parts.append(
+        (innocent, np.tile(np.eye(FIELDS)[fields.FREQUENCY] * ONLY_LISTED, (len(innocent), 1)))
+    )
+    packed, levels = [], []
+    for codes, rows in parts:
+        spelled = numbers[codes.clip(max=len(numbers) - 1)]
+        known = (spelled > RARE).all(1)
+        packed.append(pack(spelled[known]))
+        levels.append(rows[known])
+    total = sum(int(counts.sum()) for counts in usage.words) + sum(c for c, _ in words.values())
+    keys, firsts = np.unique(np.concatenate(packed), return_index=True)
+    return Evidence.compile(
+        index.folding, alphabet, likeness, keys, np.concatenate(levels)[firsts], total
+    )
+
+
+def _four_gram_levels(
+    table: NgramTable, usage: Usage, idioms: Sequence[str], size: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """The most cohesive free units, and the near misses of idioms, which may be innocent."""
+    four, three = table[4], table[3]
+    free = np.minimum(four.left_entropy, four.right_entropy) > 0.6
+    merit = np.where(free & (usage.share(ALIGNED) > 0.5), cohesion(table) + usage.spread, -np.inf)
+    units = np.flatnonzero(usage.share(ALIGNED) > 0.2)
+    merit[units[_near_misses(four.codes_of(units), _codes(idioms, 4))]] = np.inf
+    rows = _best(merit, size, -np.inf)
+    frequency = four.frequency[rows]
+    levels = np.zeros((len(rows), FIELDS))
+    levels[:, fields.FREQUENCY] = np.log(frequency) / NATS_PER_LEVEL
+    levels[:, fields.CPR] = four.cpr[rows] * MAX_LEVEL
+    levels[:, fields.LEFT_ENTROPY] = four.left_entropy[rows] * 5
+    levels[:, fields.RIGHT_ENTROPY] = four.right_entropy[rows] * 5
+    levels[:, fields.PREFIX_SHARE] = np.log(three.frequency[four.prefix[rows]] / frequency) * 6
+    levels[:, fields.SUFFIX_SHARE] = np.log(three.frequency[four.suffix[rows]] / frequency) * 6
+    levels[:, fields.SPREAD] = usage.spread[rows] * 28
+    levels[:, fields.NEIGHBOURS] = 16 + usage.share(NEIGHBOURS)[rows] * 3.5
+    levels[:, fields.TOPIC] = 17 + usage.share(TOPIC)[rows] * 1.4
+    return four.codes_of(rows), levels
+
+
+def _word_levels(
+    table: NgramTable,
+    usage: Usage,
+    words: Mapping[str, tuple[float, int]],
+    idioms: Sequence[str],
+    length: int,
+    size: int,
+) -> tuple[np.ndarray, np.ndarray]:
+    """The commonest words and n-grams of one length, and the parts of idioms."""
+    level, counted = table[length], usage.words[length - 1]
+    places = range(5 - length if length < 3 else 0)
+    parts = [Counter(idiom[i : i + length] for idiom in idioms) for i in places]
+    strings = counted * 10 + level.frequency * (length < 3)
+    common = level.codes_of(_best(strings, size, 0)).view(f"U{length}").ravel().tolist()
+    texts = sorted({*common, *(word for word in words if len(word) == length)}.union(*parts))
+    codes = _codes(texts, length)
+    rows = table.find(codes)
+    frequency, cpr, count = (
+        np.append(column, 0)[rows] for column in (level.frequency, level.cpr, counted)
+    )
+    listed = np.array([words.get(text, (0, 0)) for text in texts]).reshape(-1, 2)
+    count = count + listed[:, 0]
+    levels = np.zeros((len(texts), FIELDS))
+    levels[:, fields.FREQUENCY] = np.log(frequency.clip(1)) / NATS_PER_LEVEL
+    levels[:, fields.CPR] = cpr * MAX_LEVEL
+    levels[:, fields.WORD_COUNT] = np.log(count.clip(1)) / NATS_PER_LEVEL
+    levels[:, fields.WORD_CLASS] = listed[:, 1]
+    # A rare part keeps only its counts of idioms, or the model could spot the listed ones by it.
+    rare = np.ones(len(texts), np.bool_)
+    rare[_best(count * 10 + frequency * (length < 3), size, 0)] = False
+    levels[rare] = 0
+    for place, part in enumerate(parts):
+        shared = np.array([part[text] for text in texts])
+        logarithmic = EXACT_COUNTS + 3 * np.log2(shared.clip(1) / EXACT_COUNTS)
+        levels[:, fields.IN_IDIOMS + place] = np.where(shared < EXACT_COUNTS, shared, logarithmic)
+    kept = levels.any(1)
+    return codes[kept], levels[kept]
+
+
+def _near_misses(codes: np.ndarray, idioms: np.ndarray) -> np.ndarray:
+    """Which rows of `codes` differ from some idiom in exactly one character."""
+    near = np.zeros(len(codes), np.bool_)
+    grams, listed = pack(codes.astype(np.uint16)), pack(idioms.astype(np.uint16))
+    own = _occurrences(grams, listed)
+    for shift in range(0, 64, 16):
+        blank = np.uint64(0xFFFF << shift)
+        near |= _occurrences(grams | blank, listed | blank) > own
+    return near
+
+
+def _occurrences(keys: np.ndarray, among: np.ndarray) -> np.ndarray:
+    values, counts = np.unique(np.append(among, np.uint64(0)), return_counts=True)
+    places = values.searchsorted(keys).clip(max=len(values) - 1)
+    return counts[places] * (values[places] == keys)
+
+
+def _best(merit: np.ndarray, size: int, floor: float) -> np.ndarray:
+    rows = np.flatnonzero(merit > floor)
+    return rows[np.argsort(-merit[rows], kind="stable")[:size]]
+
+
+def _codes(texts: Sequence[str], length: int) -> np.ndarray:
+    return to_codes("".join(texts)).reshape(-1, length)

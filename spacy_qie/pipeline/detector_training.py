@@ -1,0 +1,109 @@
+"""What the detector learns from a reference Doc, and how it is scored against one.
+
+A reference holds the right spans under the spans key. All else in it is no expression, except:
+- if the group's `attrs["partial"]` is true, only the spans under `<key>_rejected` are none;
+- if its `attrs["weak"]` is true, a lexicon labelled it, so the rest is only unlikely to be any;
+- the spans under `<key>_unsure` count neither way.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+import numpy as np
+from spacy.scorer import PRFScore
+from spacy.tokens import Doc
+from spacy.training import Example
+
+from ..errors import InputError
+from ..expressions.finder import Finder
+from ..expressions.lexicon import LABELS, NONE, PROPER
+from .detector_tokens import token_array
+
+UNKNOWN, UNLISTED = -1, len(LABELS)
+_TRUST = 0.5
+Range = tuple[int, int]
+
+
+class Reference(NamedTuple):
+    labels: dict[Range, int]
+    default: int
+
+    @classmethod
+    def of(cls, doc: Doc, key: str) -> "Reference":
+        labels = {}
+        for suffix, label in (("_unsure", UNKNOWN), ("_rejected", NONE)):
+            labels |= {(s.start_char, s.end_char): label for s in doc.spans.get(key + suffix, ())}
+        for span in doc.spans.get(key, ()):
+            if span.label_ not in LABELS:
+                known = ", ".join(LABELS[:NONE])
+                raise InputError(
+                    f"The span {span.text!r:.40} has the label {span.label_!r}: use {known}."
+                )
+            labels[span.start_char, span.end_char] = LABELS.index(span.label_)
+        attrs = doc.spans[key].attrs if key in doc.spans else {"partial": True}
+        return cls(
+            labels, UNKNOWN if attrs.get("partial") else UNLISTED if attrs.get("weak") else NONE
+        )
+
+    def label(self, start: int, end: int) -> int:
+        return self.labels.get((start, end), self.default)
+
+
+def training_rows(
+    finder: Finder, examples: Iterable[Example], key: str
+) -> tuple[np.ndarray, np.ndarray]:
+    """The model's inputs and their labels: the candidates, and each span of four characters.
+
+    Offsets are the text's, so a span is used wherever the predicted tokens fall.
+    """
+    texts, labels = [], []
+    for example in examples:
+        text, reference = example.reference.text, Reference.of(example.reference, key)
+        starts = set(finder.candidates(text, token_array(example.predicted)).tolist())
+        starts.update(start for start, end in reference.labels if end - start == 4)
+        starts -= {start for (start, _), label in reference.labels.items() if label == UNKNOWN}
+        texts += [text[start : start + 4] for start in sorted(starts)]
+        labels += [reference.label(start, start + 4) for start in sorted(starts)]
+    inputs, _ = finder.describe("".join(texts), 4 * np.arange(len(texts)))
+    return inputs, np.array(labels, np.int64)
+
+
+def gradient(guesses: np.ndarray, labels: np.ndarray, fallback: np.ndarray) -> np.ndarray:
+    """That of the cross-entropy. `fallback` holds the targets where the label is UNKNOWN.
+
+    The more an unlisted candidate looks like a set phrase, the less it counts as none.
+    """
+    truths = np.where(
+        labels[:, None] == UNKNOWN, fallback, np.eye(len(LABELS))[labels.clip(max=NONE)]
+    )
+    weights = np.where(labels == UNLISTED, guesses[:, PROPER:].sum(1) ** _TRUST, 1)
+    return ((guesses - truths) * weights[:, None]).astype(np.float32)
+
+
+def score_spans(examples: Iterable[Example], spans_key: str = "qie", **_: Any) -> dict[str, Any]:
+    """Precision, recall and F over character ranges with their labels."""
+    scores: dict[str, PRFScore] = defaultdict(PRFScore)
+    for example in examples:
+        reference = Reference.of(example.reference, spans_key)
+        found = {
+            (s.start_char, s.end_char): s.label_ for s in example.predicted.spans.get(spans_key, ())
+        }
+        for edges in found.keys() | reference.labels.keys():
+            if (label := reference.label(*edges)) != UNKNOWN:
+                count(scores, found.get(edges, "NONE"), LABELS[min(label, NONE)])
+    total = sum(scores.values(), PRFScore())
+    return {
+        "qie_p": total.precision if scores else None,
+        "qie_r": total.recall if scores else None,
+        "qie_f": total.fscore if scores else None,
+        "qie_per_type": {label: score.to_dict() for label, score in scores.items()} or None,
+    }
+
+
+def count(scores: dict[str, PRFScore], guess: str, truth: str) -> None:
+    if guess != "NONE":
+        scores[guess].tp += guess == truth
+        scores[guess].fp += guess != truth
+    if truth not in ("NONE", guess):
+        scores[truth].fn += 1
