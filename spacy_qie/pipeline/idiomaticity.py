@@ -1,21 +1,20 @@
 """`qie_idiomaticity`: the scores of each span that the detector found."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
-import srsly
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
-from ..corpus.files import output_folder
 from ..corpus.opener import StrPath
 from ..idiomaticity.compoundness import CharacterVectors
 from ..idiomaticity.scorer import Rating, Scorer
 from ..idiomaticity.scores import SCORES, Evidence, Scores
 from ..idiomaticity.table import ScoreTable
 from .installed import DEFAULT_PIPELINE, component_folder
+from .stored import Sources, StoredAsFiles
 
 if TYPE_CHECKING:
     from ..corpus.index import CorpusIndex
@@ -25,7 +24,7 @@ for _name in (*SCORES, "percentiles"):
         Span.set_extension(_name, default=None)
 
 
-class IdiomaticityScorer:
+class IdiomaticityScorer(StoredAsFiles):
     FILES: tuple[str, ...] = ("scores.npz", "characters.npz")
 
     def __init__(self, spans_key: str = "qie", index: StrPath | None = None) -> None:
@@ -93,28 +92,11 @@ class IdiomaticityScorer:
         get_examples: Callable[[], Iterable[Any]] | None = None,
         *,
         nlp: Language | None = None,
-        path: StrPath | None = None,
+        path: str | Path | None = None,
     ) -> None:
         """`path` is the output of `qie train scores`."""
         if path is not None:
             self.from_disk(path)
-
-    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        return srsly.msgpack_dumps(self._files())
-
-    def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> "IdiomaticityScorer":
-        self._scorer = self._load(srsly.msgpack_loads(data))
-        return self
-
-    def to_disk(self, path: StrPath, *, exclude: Iterable[str] = ()) -> None:
-        files = self._files()
-        with output_folder(path) as folder:
-            for name, data in files.items():
-                (folder / name).write_bytes(data)
-
-    def from_disk(self, path: StrPath, *, exclude: Iterable[str] = ()) -> "IdiomaticityScorer":
-        self._scorer = self._load({name: Path(path) / name for name in self.FILES})
-        return self
 
     def _files(self) -> dict[str, bytes]:
         return {
@@ -122,6 +104,9 @@ class IdiomaticityScorer:
             "characters.npz": self.scorer.characters.to_bytes(),
         }
 
-    def _load(self, files: Mapping[str, Any]) -> Scorer:
-        table = ScoreTable.load(files["scores.npz"])
-        return Scorer(table, CharacterVectors.load(files["characters.npz"]), self._index)
+    def _load(self, sources: Sources) -> None:
+        self._scorer = self._read(sources)
+
+    def _read(self, sources: Sources) -> Scorer:
+        table = ScoreTable.load(sources["scores.npz"])
+        return Scorer(table, CharacterVectors.load(sources["characters.npz"]), self._index)

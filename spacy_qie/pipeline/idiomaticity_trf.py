@@ -1,6 +1,6 @@
 """`qie_idiomaticity_trf`: the same scores, with BERT at run time through spacy-transformers."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any, cast
 
@@ -15,6 +15,7 @@ from ..idiomaticity.encoder import Encoder, missing_model
 from ..idiomaticity.opacity import OpacityModel
 from ..idiomaticity.scorer import Rating
 from .idiomaticity import IdiomaticityScorer
+from .stored import Sources
 from .texts import text_of
 
 _WEIGHTS = "model"
@@ -47,7 +48,7 @@ class TransformerScorer(IdiomaticityScorer):
         get_examples: Callable[[], Iterable[Any]] | None = None,
         *,
         nlp: Language | None = None,
-        path: StrPath | None = None,
+        path: str | Path | None = None,
     ) -> None:
         if path is None:
             return
@@ -56,7 +57,7 @@ class TransformerScorer(IdiomaticityScorer):
             self.model.initialize()
         except (OSError, ValueError):
             raise missing_model(name) from None
-        self._scorer = self._load({f: Path(path) / f for f in self.FILES if f != _WEIGHTS})
+        self._load({f: Path(path) / f for f in self.FILES if f != _WEIGHTS})
         if self.contextual.senses.model != self.contextual.encoder.fingerprint:
             raise InputError(f"The scores in {path} come from another model than {name}: name it.")
 
@@ -67,11 +68,11 @@ class TransformerScorer(IdiomaticityScorer):
             _WEIGHTS: self.model.to_bytes(),
         }
 
-    def _load(self, files: Mapping[str, Any]) -> ContextualScorer:
-        base = super()._load(files)
-        senses = SenseVectors.load(files["senses.npz"])
-        opacity = OpacityModel.load(files["opacity.npz"])
-        if weights := files.get(_WEIGHTS):
+    def _read(self, sources: Sources) -> ContextualScorer:
+        base = super()._read(sources)
+        senses = SenseVectors.load(sources["senses.npz"])
+        opacity = OpacityModel.load(sources["opacity.npz"])
+        if weights := sources.get(_WEIGHTS):
             self.model.from_bytes(weights if isinstance(weights, bytes) else weights.read_bytes())
         encoder = Encoder(self.model.transformer, self.model.tokenizer)
         return ContextualScorer(base, senses, opacity, encoder)

@@ -88,6 +88,7 @@ def test_a_missing_or_broken_inventory_gets_one_line(tmp_path, file, text, error
         inventory_of(tmp_path, {file: text})
 
 
+@pytest.mark.bert
 def test_the_graph_weights_edges_by_log_frequency(index_of):
     graph = pytest.importorskip("spacy_qie.idiomaticity.graph")
     index = index_of("大海，" * 4 + "海洋，" * 8)

@@ -16,6 +16,7 @@ from spacy_qie.idiomaticity.opacity import read_labels
 from spacy_qie.idiomaticity.snippets import Snippet, corpus_snippets
 from spacy_qie.idiomaticity.table import ScoreTable
 
+pytestmark = pytest.mark.bert
 INVENTORY = Path(__file__).parents[2] / "assets" / "sample" / "lexicon"
 
 

@@ -9,6 +9,7 @@ from spacy.util import load_config, load_model_from_config
 from spacy_qie.errors import MissingError
 
 pytest.importorskip("spacy_transformers")
+pytestmark = pytest.mark.bert
 CONFIG = Path(__file__).parents[2] / "configs" / "zh_qie_trf.cfg"
 
 
