@@ -47,7 +47,7 @@ def extract(
     """List the multiword expressions, prefabs, new words or constructions of an index."""
     from ..corpus.files import output_file
     from ..corpus.index import CorpusIndex
-    from ..formats.findings import layout_of, rows_text
+    from ..formats.findings import Layout, layout_of, rows_text
 
     kind = kind or ("expressions" if around is None else "constructions")
     options = {
@@ -66,7 +66,7 @@ def extract(
     index = CorpusIndex.from_disk(folder)
     with output_file(output, inputs=index.paths()) as stream:
         columns, rows = _find(index, kind, model, given)
-        default = "words" if kind == "words" and output else "table"
+        default: Layout = "words" if kind == "words" and output else "table"
         stream.write(rows_text(columns, rows, layout or layout_of(output) or default))
 
 

@@ -35,7 +35,7 @@ def count_chains(shard: ShardArrays, ngram: np.ndarray, window: int) -> tuple[in
         places[k] = _within(places[k], places[k + 1], -window, -1, boundaries)
     starts = places[0]
     chains = np.searchsorted(starts, shard[5]) - np.searchsorted(starts, shard[4])
-    return len(_exact(shard, starts, 0, ngram)), chains
+    return len(_exact(shard, starts, 0, ngram)), int(chains)
 
 
 @numba.njit(cache=True, nogil=True)

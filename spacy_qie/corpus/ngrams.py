@@ -100,7 +100,7 @@ def search(first: np.ndarray, low: int, high: int, item: int) -> int:
         half = size >> 1
         row += half * (first[np.uint64(row + half)] <= item)
         size -= half
-    return row if size and first[row] == item else MISSING
+    return int(row) if size and first[row] == item else MISSING
 
 
 @numba.njit(cache=True, nogil=True)

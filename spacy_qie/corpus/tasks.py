@@ -18,7 +18,7 @@ PATIENCE = 30  # seconds
 
 class Workers(NamedTuple):
     executor: Executor
-    count: int
+    threads: int
 
     def map(self, function: Callable[..., T], tasks: Iterable[tuple[Any, ...]]) -> Iterator[T]:
         """The results in order. Few tasks run ahead, so that memory stays bounded."""
@@ -26,7 +26,7 @@ class Workers(NamedTuple):
         try:
             for arguments in tasks:
                 running.append(self.executor.submit(function, *arguments))
-                while running and (running[0].done() or len(running) > self.count):
+                while running and (running[0].done() or len(running) > self.threads):
                     yield running.popleft().result()
             while running:
                 yield running.popleft().result()

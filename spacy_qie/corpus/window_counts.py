@@ -129,6 +129,6 @@ def _group(
     for slot in range(1, width + 1):
         cursors[slot], total = total, total + cursors[slot]
     for i in range(uint64(size)):
-        slot = np.uint32(hits[i])
-        grouped[cursors[slot]] = hits[i] >> uint64(32)
-        cursors[slot] += 1
+        group = np.uint32(hits[i])
+        grouped[cursors[group]] = hits[i] >> uint64(32)
+        cursors[group] += 1

@@ -44,7 +44,7 @@ class Phrasebook:
     ) -> "Phrasebook":
         """The `limit` most frequent expressions that are fixed enough, without fragments."""
         table, vocabulary = index.ngrams, index.vocabulary
-        found = []
+        found: list[tuple[int, int, str]] = []
         for length in chosen_lengths(index, None):
             level, rows = table[length], select(table, length, min_frequency, min_cpr)
             rows = rows[np.argsort(level.frequency[rows], kind="stable")[::-1][:limit]]

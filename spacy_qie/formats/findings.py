@@ -45,7 +45,7 @@ def queries_text(results: Sequence[QueryResult], layout: Layout) -> str:
     rows = [
         [*(getattr(result, name) for name in counts), *line]
         for result in results
-        for line in result.lines or [[None] * len(Context._fields)]
+        for line in [*map(tuple, result.lines)] or [(None,) * len(Context._fields)]
     ]
     return rows_text([*counts, *Context._fields], rows, layout)
 

@@ -25,7 +25,8 @@ class MultiwordMarker:
         if not 0 <= min_cpr <= 1:
             raise InputError(f"min_cpr is {min_cpr}: choose a number from 0 to 1.")
         self.spans_key, self.min_cpr, self.min_frequency = spans_key, min_cpr, min_frequency
-        self._use(None)
+        self.phrasebook: Phrasebook | None = None
+        self._known: dict[int, str] = {}
         _add_extensions()
 
     def use_index(self, index: StrPath | CorpusIndex, *, limit: int = LIMIT) -> None:
@@ -53,9 +54,7 @@ class MultiwordMarker:
         spans = []
         for start, end, counts in self.phrasebook.find(keys, self.min_cpr, self.min_frequency):
             span = Span(doc, numbers[start], numbers[end - 1] + 1, (counts.strength or "").upper())
-            place = span.start_char, span.end_char
-            doc.user_data[("._.", "association", *place)] = counts.score
-            doc.user_data[("._.", "corpus_frequency", *place)] = counts.frequency
+            span._.association, span._.corpus_frequency = counts.score, counts.frequency
             spans.append(span)
         doc.spans[self.spans_key] = spans
         return doc
@@ -79,8 +78,7 @@ class MultiwordMarker:
         return numbers, [keys[n] for n in numbers]
 
     def _use(self, phrasebook: Phrasebook | None) -> None:
-        self.phrasebook = phrasebook
-        self._known: dict[int, str] = {}
+        self.phrasebook, self._known = phrasebook, {}
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
         return self.phrasebook.to_bytes() if self.phrasebook else b""

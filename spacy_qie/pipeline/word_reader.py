@@ -22,7 +22,7 @@ UNSPACED_LANGUAGES = {"zh", "ja", "th"}
 UNUSED_COMPONENTS = {"parser", "ner", "qie_detector", "qie_idiomaticity", "qie_sentencizer"}
 BATCH_SIZE = 16
 _CHUNK = re.compile(r".{1,20000}(?:\Z|(?<=\s))|.{1,20000}(?<=\W)|.{1,20000}", re.DOTALL)
-_ATTRIBUTES = ["ORTH", "SPACY", "LEMMA", "POS", "TAG", "IS_SPACE"]
+_ATTRIBUTES: list[Any] = ["ORTH", "SPACY", "LEMMA", "POS", "TAG", "IS_SPACE"]
 _MIXERS = np.random.default_rng(0).integers(1 << 63, size=len(_ATTRIBUTES), dtype=np.uint64) | 1
 
 
@@ -58,6 +58,7 @@ class WordReader(Reader):
                     forms = [BOUNDARY] * opens_document + [vocabulary.add(word) for word in words]
                     yield Passage(np.array(forms, np.uint32), line, False)
             return
+        docs: Iterator[tuple[Doc, Place]]
         if content_suffix(path) == ".spacy":
             docs = itertools.islice(_stored_docs(path), max(first_line - 1, 0), None)
         else:
@@ -102,7 +103,7 @@ def _doc_passages(
     if not unspaced:
         rows[spaces - 1, 1] = rows[-1:, 1] = True
     hashes = (rows @ _MIXERS).tolist()
-    forms = list(map(known.get, hashes))
+    forms: list[Any] = list(map(known.get, hashes))
     for i in [i for i, form in enumerate(forms) if form is None]:
         token = doc[i]
         word = Word(token.text, bool(rows[i, 1]), token.lemma_, token.pos_, token.tag_)
