@@ -31,4 +31,6 @@ def _rows(path: str | Path, encoding: str | None) -> Iterator[tuple[int, Any, An
             yield line, record.get("text"), record.get("label")
     else:
         for line, cells in read_rows(path, encoding):
-            yield line, cells[0], cells[1] if len(cells) > 1 else None
+            # A row in jieba's format has a count and a part of speech instead.
+            label = cells[1] if len(cells) > 1 and not cells[1].isdecimal() else None
+            yield line, cells[0], label

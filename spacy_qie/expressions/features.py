@@ -55,7 +55,7 @@ def is_candidate(packed: int, pilots: np.ndarray, slots: np.ndarray) -> bool:
 def describe(
     packed: int, listed: bool, pilots: np.ndarray, slots: np.ndarray, row: np.ndarray
 ) -> None:
-    """Fill a candidate's `row`. A `listed` idiom does not count among those that share its parts."""
+    """Fill a candidate's `row`. A `listed` idiom is not among those that share its parts."""
     whole, at = look_up(pilots, slots, packed), SYMBOLS
     attested = level(whole, FREQUENCY) > ONLY_LISTED
     for field in range(FIELDS):

@@ -103,7 +103,7 @@ class Finder:
         )
 
     def describe(self, text: str, starts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The model's input for the four characters at each start, and their rows in the lexicon."""
+        """The model's input for the four characters at each start, and their lexicon rows."""
         folded, numbers = self._read(text)
         windows = starts[:, None] + np.arange(4)
         keys = functools.reduce(extend.py_func, folded[windows].T, EMPTY_KEY)

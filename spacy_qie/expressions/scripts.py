@@ -1,24 +1,15 @@
-"""Simplified and Traditional spellings."""
+"""Which script's spelling of an expression to give."""
 
 import functools
-from typing import Any
 
-
-def lean(text: str) -> int:
-    """Above 0 if `text` is mostly Traditional, below 0 if Simplified, and 0 if it could be either."""
-    return (len(text.encode("big5", "ignore")) - len(text.encode("gb2312", "ignore"))) // 2
+from ..corpus.scripts import lean, to_simplified, to_traditional
 
 
 def both_scripts(text: str) -> tuple[str, str]:
-    """The Simplified and Traditional (Taiwan) spellings. The one that `text` is in stays as it is."""
+    """The Simplified and Traditional spellings. The one that `text` is in stays as it is."""
     is_plain = text.encode("gb2312", "ignore").decode("gb2312") == text
-    simplified = text if is_plain else _convert("tw2s", text)
-    return simplified, text if lean(text) > 0 else _convert("s2tw", simplified)
-
-
-def _convert(direction: str, text: str) -> str:
-    converted = _converter(direction).convert(text)
-    return converted if len(converted) == len(text) else text
+    simplified = text if is_plain else to_simplified(text)
+    return simplified, text if lean(text) > 0 else to_traditional(simplified)
 
 
 class Script:
@@ -46,10 +37,3 @@ def has_other_character(written: str, simplified: str, traditional: str) -> bool
         character not in spellings and character.encode("gb2312", "ignore") >= b"\xb0"
         for character, *spellings in zip(written, simplified, traditional, strict=True)
     )
-
-
-@functools.cache
-def _converter(name: str) -> Any:
-    import opencc
-
-    return opencc.OpenCC(name)

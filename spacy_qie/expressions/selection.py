@@ -65,8 +65,10 @@ def is_prefab(gram: FourGram, listing: Listing, classes: Mapping[str, str]) -> b
     is_pair = head in _CONTENT_CLASSES and tail in _CONTENT_CLASSES
     defined = bool(listing.cedict) or "revised" in listing.sources
     votes = len(listing.sources & {"large", "thuocl"})
+    if votes and is_term:
+        return not is_pair and gram.is_idiom_like and listing.tag not in _NOUN_CLASSES
     if votes:
-        return not is_pair or (not is_term and votes + defined > 1)
+        return not is_pair or votes + defined > 1
     if is_term or classes.get(gram.text[:3]) in _NOUN_CLASSES:
         return False
     if (defined or listing.tag in ("i", "l")) and gram.is_idiom_like and not is_pair:

@@ -27,7 +27,7 @@ from .usage import ALIGNED, NEIGHBOURS, TOPIC, Usage
 # The shares of the table that go to n-grams of two, three and four characters.
 _SHARES = {2: 0.25, 3: 0.07, 4: 0.55}
 _DICTIONARY_WEIGHT = 0.1  # of jieba's counts beside the corpus's, which may be small
-_WORD_CLASSES = "n v a d nr ns nt nz m q r p c t f s z b vn ad an j l i u nrt nrfg".split()
+_WORD_CLASSES = str.split("n v a d nr ns nt nz m q r p c t f s z b vn ad an j l i u nrt nrfg")
 
 
 def tabulate(
@@ -40,8 +40,10 @@ def tabulate(
     phrases: Sequence[str],
     size: int,
 ) -> Evidence:
-    """About `size` n-grams. `dictionary` has words, counts and classes; `idioms` are folded, as are the
-    listed `phrases` of four characters, which are no slips of the idioms that they resemble."""
+    """About `size` n-grams. `dictionary` has words, counts and classes.
+
+    `phrases` are listed four-grams, and so no slips of the `idioms` they resemble. Both are folded.
+    """
     table, numbers = index.ngrams, character_table(index.folding, alphabet) & MAX_NUMBER
     words: dict[str, tuple[float, int]] = {}
     for word, count, tag in sorted(dictionary, key=lambda entry: entry[1]):

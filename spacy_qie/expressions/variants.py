@@ -99,7 +99,7 @@ def _overlap(one: set[str], other: set[str]) -> float:
 
 
 def _neighbours(listings: Mapping[str, Listing]) -> dict[str, set[str]]:
-    """The spellings that differ in one character, and those of one length that an entry refers to."""
+    """The spellings that differ in one character, and those to which an entry refers."""
     framed = defaultdict(list)
     for key in listings:
         for frame in frames(key):

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-import srsly
 from spacy.language import Language
 from spacy.pipeline import TrainablePipe
 from spacy.scorer import PRFScore
@@ -16,7 +15,6 @@ from spacy.training import Example, validate_examples
 from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer, set_dropout_rate
 
-from ..corpus.files import output_folder
 from ..corpus.folding import Folding
 from ..errors import InputError
 from ..expressions.changes import read_changes
@@ -26,13 +24,12 @@ from ..expressions.keys import NO_ROW
 from ..expressions.lexicon import LABELS, NONE, Entry, Lexicon, check_expression, read_entries
 from ..expressions.scripts import Script
 from .detector_extensions import register_extensions
-from .detector_model import MODEL_FORMAT, load_weights, pack_weights, weights_of
+from .detector_model import load_weights, pack_weights, weights_of
 from .detector_tokens import locked_offsets, split_tokens, token_array
 from .detector_training import UNKNOWN, count, gradient, training_rows
 from .installed import DEFAULT_PIPELINE, component_folder
+from .stored import Sources, StoredAsFiles
 from .texts import text_of
-
-FILES = ("lexicon.npz", "evidence.npz", "model.npz")
 
 register_extensions()
 
@@ -59,7 +56,9 @@ class Candidate(NamedTuple):
         return 1 - (best - second)
 
 
-class Detector(TrainablePipe):
+class Detector(StoredAsFiles, TrainablePipe):
+    FILES = ("lexicon.npz", "evidence.npz", "model.npz")
+
     def __init__(
         self,
         vocab: Vocab,
@@ -233,7 +232,7 @@ class Detector(TrainablePipe):
             self._arguments = None
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
-        """The scorer's figures, and `qie_model_f`: the F of the model alone, without the lexicon."""
+        """The scorer's figures, and `qie_model_f`: the model's F without the lexicon."""
         examples = list(examples)
         scores = (
             self.scorer(examples, **{"spans_key": self.spans_key, **kwargs}) if self.scorer else {}
@@ -250,41 +249,19 @@ class Detector(TrainablePipe):
             "qie_model_f": sum(counts.values(), PRFScore()).fscore if counts else None,
         }
 
-    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        return srsly.msgpack_dumps(self._files())
-
-    def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> "Detector":
-        try:
-            files = srsly.msgpack_loads(data)
-            sources = [bytes(files[name]) for name in FILES]
-        except (ValueError, KeyError, TypeError):
-            raise MODEL_FORMAT.damaged("these bytes are not a qie_detector's") from None
-        return self._load(*sources)
-
-    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        files = self._files()
-        with output_folder(path) as folder:
-            for name, data in files.items():
-                (folder / name).write_bytes(data)
-
-    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "Detector":
-        return self._load(*(Path(path) / name for name in FILES))
-
     def _files(self) -> dict[str, bytes]:
         files = (
             self.finder.lexicon.to_bytes(),
             self.finder.evidence.to_bytes(),
             pack_weights(self.model),
         )
-        return dict(zip(FILES, files, strict=True))
+        return dict(zip(self.FILES, files, strict=True))
 
-    def _load(
-        self, lexicon: bytes | Path, evidence: bytes | Path, model: bytes | Path
-    ) -> "Detector":
+    def _load(self, sources: Sources) -> None:
+        lexicon, evidence, model = (sources[name] for name in self.FILES)
         finder = Finder(Lexicon.load(lexicon), Evidence.load(evidence))
         load_weights(self.model, model)
         self._set_finder(finder)
-        return self
 
     def _set_finder(self, finder: Finder) -> None:
         self._finder, self._arguments = finder, None

@@ -35,7 +35,7 @@ def locked_offsets(doc: Doc, text: str, spans_key: str, tokenizer: Any) -> np.nd
 
 
 def split_tokens(doc: Doc, text: str, offsets: Collection[int], in_place: bool) -> Doc:
-    """The Doc with a token starting at each offset. Unless `in_place`, a new one if there are very many."""
+    """The Doc with a token at each offset: a new one for very many, unless `in_place`."""
     tokens, cuts = token_array(doc).astype(np.int64), sorted(set(offsets))
     inner: dict[int, list[int]] = {}
     for token, cut in zip((tokens[:, 0].searchsorted(cuts) - 1).tolist(), cuts, strict=True):
