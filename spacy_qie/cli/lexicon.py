@@ -12,6 +12,7 @@ from .options import DEFAULT_MODEL, Encoding, Model, Output, load_pipeline
 if TYPE_CHECKING:
     from spacy.language import Language
 
+    from ..corpus.folding import Folding
     from ..expressions.dictionaries import Listing
 
 lexicon_app = typer.Typer(help="List or change a pipeline's expressions.", no_args_is_help=True)
@@ -57,7 +58,8 @@ def lexicon(
     from ..expressions.usage import measure_usage
 
     corpus = check_index(CorpusIndex.from_disk(index))
-    listings, gone = _listings(dictionaries, exclude), set(map(corpus.folding, _words(exclude)))
+    listings = _listings(dictionaries, exclude, corpus.folding)
+    gone = set(map(corpus.folding, _words(exclude)))
     verdicts = read_changes(labels).items() if labels else ()
     reviewed = {text: label for text, label in verdicts if corpus.folding(text) not in gone}
     segmenter = _blank(tokenizer).tokenizer.segmenter  # type: ignore[attr-defined]
@@ -94,7 +96,7 @@ def examples(
     corpus, nlp = CorpusIndex.from_disk(index), _blank(tokenizer)
     detector: Any = nlp.add_pipe("qie_detector", config={"unseen": False})
     detector.initialize(lexicon=lexicon, evidence=evidence)
-    listings = _listings(dictionaries, exclude)
+    listings = _listings(dictionaries, exclude, corpus.folding)
     unsure = {key for key, listing in listings.items() if may_be_set_phrase(listing)}
     texts = sample_passages(corpus, detector.entries(), characters)
     docs = map(nlp.make_doc, tqdm(texts, desc="Labelling", disable=None))
@@ -148,10 +150,12 @@ def _blank(tokenizer: str) -> "Language":
     return nlp
 
 
-def _listings(dictionaries: Path | None, exclude: Path | None) -> dict[str, "Listing"]:
+def _listings(
+    dictionaries: Path | None, exclude: Path | None, folding: "Folding | None" = None
+) -> dict[str, "Listing"]:
     from ..expressions.dictionaries import read_listings
 
-    return read_listings(dictionaries, _words(exclude))
+    return read_listings(dictionaries, _words(exclude), folding)
 
 
 def _words(path: Path | None) -> list[str]:

@@ -3,7 +3,7 @@
 import functools
 from collections.abc import Mapping
 
-from ..corpus.folding import Folding, to_codes
+from ..corpus.folding import to_codes
 from ..corpus.index import CorpusIndex
 from ..errors import InputError
 from .alphabet import build_alphabet, build_likeness
@@ -21,10 +21,7 @@ from .variants import SlipCost, agreement, frames, group_spellings
 
 
 def check_index(index: CorpusIndex) -> CorpusIndex:
-    if (
-        index.ngrams.max_length < 5
-        or index.folding.pairs.tolist() != Folding.standard().pairs.tolist()
-    ):
+    if index.ngrams.max_length < 5 or not len(index.folding.pairs):
         raise InputError(
             "A lexicon needs an index with the default folding and n-grams: build one."
         )

@@ -36,11 +36,13 @@ class Listing:
     documents: int = 0  # THUOCL's count in modern text
 
 
-def read_listings(folder: Path | None, exclude: Iterable[str] = ()) -> dict[str, Listing]:
+def read_listings(
+    folder: Path | None, exclude: Iterable[str] = (), folding: Folding | None = None
+) -> dict[str, Listing]:
     """Each listed expression of four characters or more, by its folded form."""
     if folder is not None and not folder.is_dir():
         raise MissingError(f"There is no dictionary folder {folder}: check the path.")
-    fold = Folding.standard()
+    fold = folding or Folding.standard()
     listings: dict[str, Listing] = defaultdict(Listing)
 
     def listed(text: str, source: str, *, headword: bool = False) -> Listing:
