@@ -101,20 +101,23 @@ def _render(
     from ..formats import jsonl, occurrences, page, table
     from ..formats.prodigy import tasks
 
-    named = {"name_files": len(source.files) > 1}
+    several = len(source.files) > 1
     match layout:
         case "jsonl":
             return source.convert(nlp, partial(jsonl.convert, gloss=gloss))
         case "prodigy":
-            return source.convert(nlp, partial(tasks.span_task, **named))
+            return source.convert(nlp, partial(tasks.span_task, name_files=several))
         case "csv":
-            rows = source.convert(nlp, partial(occurrences.convert, **named))
-            return occurrences.with_header(rows, **named)
+            rows = source.convert(nlp, partial(occurrences.convert, name_files=several))
+            return occurrences.with_header(rows, name_files=several)
         case "html":
             return page.render(
-                nlp, source.convert(nlp, page.convert), title=title and readable(title), **named
+                nlp,
+                source.convert(nlp, page.convert),
+                title=title and readable(title),
+                name_files=several,
             )
-    return table.with_header(source.convert(nlp, partial(table.convert, **named)))
+    return table.with_header(source.convert(nlp, partial(table.convert, name_files=several)))
 
 
 def _write_docbin(

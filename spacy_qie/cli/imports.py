@@ -40,7 +40,7 @@ def annotations(
     from ..formats.prodigy.answers import Report
     from ..formats.prodigy.training import read_answers, write_training_data
 
-    files, report = find_files(files), Report()
+    files, report = find_files(files, [".jsonl"]), Report()
     unanswered = "accept" if accept_unanswered else None
     with output_folder(output, inputs=files, marker="train-changes.jsonl") as folder:
         nlp = load_pipeline(model)
@@ -78,7 +78,7 @@ def wordnet(
     from ..formats.prodigy.answers import Report
     from ..formats.wordnet.lmf import read_ili_map, read_prefabs, to_xml
 
-    files, report = find_files(files), Report()
+    files, report = find_files(files, [".jsonl"]), Report()
     about = {"id": identifier, "label": label, "version": version, "email": email, "license": terms}
     with output_file(output, inputs=[*files, *filter(None, [ili])]) as stream:
         try:

@@ -1,6 +1,7 @@
 """The texts that a command was given, streamed through a pipeline under a progress bar."""
 
 import contextlib
+import gc
 import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -30,6 +31,9 @@ class Source:
     def run(self, nlp: "Language", job: "Job[T]") -> Iterator[T]:
         from ..formats import stream
 
+        # Spare the collector spaCy's many objects, and forked workers a copy of them.
+        gc.freeze()
+        self.cleanup.callback(gc.unfreeze)
         if "-" in self.files and sys.stdin.isatty():  # answer each line as it is typed
             return stream.run(job, nlp, self.records, batch_characters=0)
         results = stream.run(job, nlp, self.records, processes=self.processes)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from spacy.language import Language
 from spacy.tokens import DocBin
@@ -14,6 +14,7 @@ from ..errors import InputError
 MAX_CHARACTERS = 20_000_000
 PART_CHARACTERS = 1_000_000
 PARTS = "part-*.spacy"
+_TRANSFORMER_STATES: Any = ("._.", "trf_data", None, None)
 
 
 class Packed(NamedTuple):
@@ -25,7 +26,7 @@ def pack(nlp: Language, batch: list[Record]) -> list[Packed]:
     """The job that makes one DocBin of a batch."""
     docs = _empty(nlp)
     for doc, record in zip(nlp.pipe(record.text for record in batch), batch, strict=True):
-        doc.user_data.pop(("._.", "trf_data", None, None), None)
+        doc.user_data.pop(_TRANSFORMER_STATES, None)
         if record.fields:
             doc.user_data["fields"] = record.fields
         try:

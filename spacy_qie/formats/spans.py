@@ -37,7 +37,8 @@ def token_texts(doc: Doc, text: str) -> list[str]:
 
 def describe(span: Span, text: str) -> dict[str, Any]:
     """Offsets, label and scores. A value that the pipeline does not set is None."""
-    start, end, values = span.start_char, span.end_char, span.doc.user_data
+    start, end = span.start_char, span.end_char
+    values: dict[Any, Any] = span.doc.user_data  # `span._` takes ten times as long
     return {
         "text": text[start:end],
         "start": start,

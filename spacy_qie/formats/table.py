@@ -47,6 +47,3 @@ def _row(expression: str, label: str, scores: Iterable[str], note: str) -> str:
 def visible(text: str) -> str:
     """`text` with its control characters spelt out."""
     return _CONTROL.sub(lambda match: f"\\x{ord(match[0]):02x}", text)
-
-
-_visible = visible

@@ -1,16 +1,79 @@
 """Words with a separator between them, one line for each line or record."""
 
 from itertools import filterfalse
+from typing import Any
 
+import numpy as np
 from spacy.language import Language
 
 from ..corpus.files import Record
+from ..segment.characters import SPACE, WHITE
+from ..segment.rules import apply_pair_rules
+from ..segment.segmenter import Segmenter, decide_trained
+from ..segment.sheet import KIND, MARGIN, OFFSET, kernel, read, token_ends
+
+_LINE_FEED, _BLANK = b"\n "
 
 
 def cut_lines(
     nlp: Language, batch: list[Record], *, separator: str = " ", search: bool = False
 ) -> list[str]:
-    """The job behind `qie tokenize`. It makes no Doc."""
-    cut = nlp.tokenizer.cut  # type: ignore[union-attr]
-    lines = (filterfalse(str.isspace, cut(record.text, search=search)) for record in batch)
-    return ["".join(f"{separator.join(words)}\n" for words in lines)]
+    """The job behind `qie tokenize`. It makes no Doc, and for most lines no list of words."""
+    tokenizer: Any = nlp.tokenizer
+    texts, cut = [record.text for record in batch], tokenizer.cut
+    is_plain = separator == " " and not search
+    quick = _space_quickly(tokenizer.segmenter, texts) if is_plain else None
+    lines = [
+        line or separator.join(filterfalse(str.isspace, cut(text, search=search) if text else ()))
+        for text, line in zip(texts, quick or [""] * len(texts), strict=True)
+    ]
+    return ["\n".join(lines) + "\n"]
+
+
+def _space_quickly(segmenter: Segmenter, texts: list[str]) -> list[str] | None:
+    """Each text with spaces between its words, or "" where the kernel cannot do it."""
+    if not (space := segmenter.shortcut(_space_lines)):
+        return None
+    block = "\n".join(["" if "\n" in text else text for text in texts]) + "\n"
+    return str(space(block.encode()), "utf-8").split("\n")[:-1]
+
+
+@kernel
+def _space_lines(
+    characters: np.ndarray,
+    pilots: np.ndarray,
+    entries: np.ndarray,
+    bias: int,
+    idioms: np.ndarray,
+    user: np.ndarray,
+    data: bytes,
+) -> np.ndarray:
+    """Cut each line of `data` on its own. One that needs the rules' patterns comes out empty."""
+    spaced = np.empty(2 * len(data), np.uint8)
+    start = size = 0
+    for end in range(len(data)):
+        if data[end] != _LINE_FEED:
+            continue
+        line = data[start:end]
+        sheet = read(line, characters)
+        if len(line) and apply_pair_rules(sheet):
+            decide_trained(sheet, pilots, entries, bias, idioms, user)
+            size = _write_words(sheet, line, spaced, size)
+        spaced[size] = _LINE_FEED
+        start, size = end + 1, size + 1
+    return spaced[:size]
+
+
+@kernel
+def _write_words(sheet: np.ndarray, line: bytes, spaced: np.ndarray, start: int) -> int:
+    """Copy the words of a decided line into `spaced` from `start` on, and return their end."""
+    size, first = start, MARGIN
+    for last in token_ends(sheet):
+        if sheet[KIND, first] != SPACE and sheet[KIND, first] != WHITE:
+            for at in range(sheet[OFFSET, first], sheet[OFFSET, last]):
+                spaced[np.uint64(size)] = line[np.uint64(at)]
+                size += 1
+            spaced[size] = _BLANK
+            size += 1
+        first = last
+    return max(start, size - 1)

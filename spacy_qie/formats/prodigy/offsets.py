@@ -15,12 +15,13 @@ def locate_tokens(text: str, tokens: Any) -> list[Range] | None:
     """Each token's range, found by its text; None unless the tokens spell out `text`."""
     ranges, done = [], 0
     for token in tokens if isinstance(tokens, list) else ():
-        word = token.get("text") if isinstance(token, dict) else token
+        word: Any = token.get("text") if isinstance(token, dict) else token
         start = text.find(word, done) if word and isinstance(word, str) else -1
         if start < 0 or text[done:start].strip():
             return None
         done = start + len(word)
         ranges.append((start, done))
+        done += isinstance(token, dict) and token.get("ws") is True and text[done : done + 1] == " "
     return ranges if ranges and not text[done:].strip() else None
 
 

@@ -48,7 +48,7 @@ def span_task(doc: Doc, record: Record, *, name_files: bool = False) -> str:
         for span in spans_of(doc)
     ]
     suggested = [[span["start"], span["end"], span["text"]] for span in spans]
-    ours = {"text": text, "tokens": tokens, "spans": spans, SUGGESTED: suggested}
+    ours: dict[str, Any] = {"text": text, "tokens": tokens, "spans": spans, SUGGESTED: suggested}
     fields = {name: value for name, value in record.fields.items() if name not in _STALE}
     if not isinstance(fields.get("meta"), dict):
         ours["meta"] = _place(record, name_files)

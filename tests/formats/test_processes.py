@@ -1,0 +1,102 @@
+"""What only a real process shows: pipes, signals, locales, terminals and workers."""
+
+import itertools
+import os
+import signal
+import subprocess
+import sys
+import time
+from functools import partial
+
+import pytest
+
+from spacy_qie.corpus.files import Record
+from spacy_qie.formats import jsonl, stream
+
+QIE = [sys.executable, "-m", "spacy_qie"]
+LINE = "他总能化险为夷。好久不见！\n"
+JOB = partial(stream.convert_each, jsonl.convert)
+posix_only = pytest.mark.skipif(os.name != "posix", reason="needs signals and terminals")
+
+
+def numbered():
+    return (Record(f"第{n}次{LINE}", "a.txt", n, {}) for n in itertools.count())
+
+
+@pytest.mark.parametrize("processes", [1, 2])
+def test_an_endless_input_streams_in_order(pipeline, processes):
+    results = stream.run(JOB, pipeline, numbered(), processes=processes, batch_characters=500)
+    assert list(itertools.islice(results, 200)) == JOB(
+        pipeline, list(itertools.islice(numbered(), 200))
+    )
+    results.close()
+
+
+def test_streaming_leaves_no_strings_behind(pipeline):
+    records = [Record(f"型号 X{n}Y", "a.txt", n, {}) for n in range(2000)]
+    before = len(pipeline.vocab.strings)
+    assert len(list(stream.run(JOB, pipeline, records))) == 2000
+    assert len(pipeline.vocab.strings) < before + 20
+
+
+def test_spawned_workers_give_the_same(qie, save):
+    name = save("a.txt", LINE * 3)
+    program = (
+        "import multiprocessing as m, spacy_qie.cli as c; m.set_start_method('spawn'); c.main()"
+    )
+    arguments = ["annotate", name, "-f", "jsonl"]
+    output = subprocess.check_output([sys.executable, "-c", program, *arguments, "-n", "2"])
+    assert output.decode() == qie(*arguments)
+
+
+def test_a_locale_that_is_not_utf8_changes_nothing(qie, save):
+    records = [{"正文": LINE}]
+    arguments = ["--field", "正文", "-f", "html", save("新闻.jsonl", records, "gbk"), "-"]
+    arguments += ["--input-format", "jsonl"]
+    locale = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0", "PYTHONIOENCODING": ""}
+    piped = '{"正文": "画蛇添足"}'.encode("utf-16")
+    done = subprocess.run(
+        [*QIE, "annotate", *arguments], input=piped, env=os.environ | locale, capture_output=True
+    )
+    assert done.stderr == b""
+    page = qie(
+        "annotate", *arguments[:5], save("standard input", [{"正文": "画蛇添足"}]), *arguments[6:]
+    )
+    assert done.stdout.decode() == page
+
+
+@posix_only
+def test_a_closed_pipe_ends_quietly(qie, save):
+    command = [*QIE, "annotate", save("a.txt", LINE * 20_000), "-n", "2"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        assert b"expression" in process.stdout.readline()
+        process.stdout.close()
+        assert process.stderr.read() == b""
+
+
+@posix_only
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_an_interrupted_run_leaves_the_old_output(tmp_path, number):
+    (output := tmp_path / "out.txt").write_text("old")
+    with subprocess.Popen(
+        [*QIE, "tokenize", "-", "-o", output],
+        stdin=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
+        process.stdin.write(LINE.encode() * 20_000)
+        while not any(draft.stat().st_size for draft in tmp_path.glob(".qie-*/*")):
+            assert process.poll() is None
+            time.sleep(0.02)
+        process.send_signal(number)
+        assert b"Traceback" not in process.communicate()[1]
+    assert process.returncode == 128 + number
+    assert (list(tmp_path.iterdir()), output.read_text()) == ([output], "old")
+
+
+def test_a_progress_bar_shows_only_on_a_terminal(qie, save, monkeypatch):
+    qie("tokenize", save("a.txt", LINE), "-o", "out.txt")
+    assert qie.messages == ""
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    qie("tokenize", "a.txt", "-o", "out.txt")
+    assert f"/{len(LINE.encode())}" in qie.messages
