@@ -12,12 +12,12 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from spacy_qie import CorpusIndex
+from spacy_qie.corpus.scripts import to_simplified
 from spacy_qie.idiomaticity.cache import Cache
 from spacy_qie.idiomaticity.compositeness import SenseVectors
 from spacy_qie.idiomaticity.compoundness import unit
 from spacy_qie.idiomaticity.encoder import BERT, Encoder
 from spacy_qie.idiomaticity.opacity import PENALTY, read_labels
-from spacy_qie.idiomaticity.scripts import to_simplified
 from spacy_qie.idiomaticity.snippets import corpus_snippets
 
 from .common import parser, print_table

@@ -122,7 +122,7 @@ def _record(nlp: "Language", text: str, variants: int, senses: dict[str, list["S
 
 
 def _lines(record: Record) -> Iterator[str]:
-    status = record["label"] or "not in the lexicon"
+    status = record["label"] or "unlisted"
     if standard := record["variant_of"]:
         status += f", a form of {standard}"
     yield f"{record['text']}  {status}"

@@ -4,10 +4,10 @@ import copy
 import itertools
 from typing import TYPE_CHECKING
 
+from ..corpus.scripts import lean, to_traditional
 from ..errors import InputError
 from .compoundness import CharacterVectors, han_characters
 from .scores import SCORES, Evidence, Scores, Variation
-from .scripts import to_simplified, to_traditional
 from .table import Distribution, ScoreTable
 
 if TYPE_CHECKING:
@@ -59,7 +59,7 @@ class Scorer:
             variation = self._count(text, variants)
         elif row is not None:
             variation = self.table.variation(row)
-            in_script = str if to_simplified(text) == text else to_traditional
+            in_script = to_traditional if lean(text) > 0 else str
             listed = [(in_script(form), count) for form, count in variation.variants[:variants]]
             variation = variation._replace(variants=listed)
         characters = han_characters(text)

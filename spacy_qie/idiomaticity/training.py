@@ -12,6 +12,7 @@ from tqdm import tqdm
 from ..corpus.files import line_error, read_jsonl
 from ..corpus.folding import HAN
 from ..corpus.index import CorpusIndex
+from ..corpus.scripts import to_simplified
 from ..errors import InputError
 from .compositeness import SenseVectors
 from .compoundness import CharacterVectors
@@ -19,7 +20,6 @@ from .counts import cprs
 from .encoder import Encoder, group_means
 from .opacity import OpacityModel
 from .scores import MAX_LENGTH, Scores, Variation
-from .scripts import to_simplified
 from .snippets import CONTEXTS, corpus_snippets
 from .table import Row, ScoreTable
 from .variation import count_variation
