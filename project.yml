@@ -21,8 +21,8 @@ vars:
   tuning: 700000 # characters that the teacher is tuned on
   labelled: 2000000 # characters that the teachers label at random
   doubted: 1600000 # and where the draft is unsure
-  detector_steps: 4000
-  score_contexts: 6
+  detector_steps: 1500
+  score_contexts: 2 # occurrences of each expression that BERT reads
   score_limit: 0 # 0 scores every expression
   # For the workflows that start from a trained pipeline
   base: zh_qie
@@ -108,7 +108,6 @@ commands:
         python -m spacy project run all . --vars.data assets/sample --vars.build training/demo
         --vars.name qie_demo --vars.pkuseg none --vars.tuning 3000 --vars.layers 1
         --vars.labelled 6000 --vars.doubted 1000 --vars.detector_steps 100 --vars.score_limit 150
-        --vars.score_contexts 2
 
   - name: prepare
     help: Check the data and the assets, and convert the gold
@@ -125,7 +124,7 @@ commands:
     outputs: ["${vars.build}/index/index.json"]
 
   - name: characters
-    help: Embed the graph of words with node2vec, and the characters' senses with BERT
+    help: Embed the graph of words with node2vec
     script:
       - >-
         python -m spacy_qie train characters --index ${vars.build}/index
@@ -147,9 +146,8 @@ commands:
       - >-
         python -m spacy_qie train labels "${vars.corpus}" --gold ${vars.build}/gold/train.txt
         --pkuseg ${vars.pkuseg} --tuning ${vars.tuning} --layers ${vars.layers}
-        --word-lists ${vars.build}/words --cache ${vars.cache}/teacher
-        --characters ${vars.labelled} -o ${vars.build}/labels/any.txt
-    deps: ["${vars.build}/gold/train.txt", "${vars.build}/words", "${vars.corpus}"]
+        --cache ${vars.cache}/teacher --characters ${vars.labelled} -o ${vars.build}/labels/any.txt
+    deps: ["${vars.build}/gold/train.txt", "${vars.corpus}"]
     outputs: ["${vars.build}/labels/any.txt"]
 
   - name: draft
@@ -168,7 +166,7 @@ commands:
       - >-
         python -m spacy_qie train labels "${vars.corpus}" --gold ${vars.build}/gold/train.txt
         --pkuseg ${vars.pkuseg} --tuning ${vars.tuning} --layers ${vars.layers}
-        --word-lists ${vars.build}/words --cache ${vars.cache}/teacher
+        --cache ${vars.cache}/teacher
         --draft ${vars.build}/draft --characters ${vars.doubted} -o ${vars.build}/labels/doubted.txt
     deps: ["${vars.build}/draft/tokenizer", "${vars.corpus}"]
     outputs: ["${vars.build}/labels/doubted.txt"]
@@ -307,7 +305,7 @@ commands:
         python -m spacy_qie experiments ${vars.build}/lexicon.jsonl --index ${vars.build}/index
         --inventory "${vars.dictionaries}" --characters ${vars.build}/characters.npz
         --idioms "${vars.dictionaries}/moe_idioms_2011.tsv" --cache ${vars.cache}
-        -o ${vars.build}/experiments/open
+        --contexts ${vars.score_contexts} -o ${vars.build}/experiments/open
     deps: ["${vars.build}/lexicon.jsonl", "${vars.build}/characters.npz"]
     outputs: ["${vars.build}/experiments/open"]
 
@@ -321,7 +319,7 @@ commands:
         python -m spacy_qie experiments ${vars.build}/lexicon.jsonl --index ${vars.build}/index
         --inventory assets/cwn --characters ${vars.build}/characters-cwn.npz
         --idioms "${vars.dictionaries}/moe_idioms_2011.tsv" --cache ${vars.cache}
-        -o ${vars.build}/experiments/cwn
+        --contexts ${vars.score_contexts} -o ${vars.build}/experiments/cwn
     deps: ["${vars.build}/lexicon.jsonl"]
     outputs: ["${vars.build}/experiments/cwn"]
 

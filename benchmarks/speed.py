@@ -53,8 +53,8 @@ def rates(texts, runners, rounds=5):
 
 
 def versus(texts, ours, theirs):
-    speeds = rates(texts, {"ours": ours, "theirs": theirs})
-    return f"{speeds['ours']:.1f} / {speeds['theirs']:.1f} = **{speeds['ours'] / speeds['theirs']:.2f}**"
+    ours, theirs = rates(texts, {"ours": ours, "theirs": theirs}).values()
+    return f"{ours:.1f} / {theirs:.1f} = **{ours / theirs:.2f}**"
 
 
 def main():

@@ -1,10 +1,12 @@
 """The steps that prepare the tokenizer's word lists and model-labelled text."""
 
+import importlib.util
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from ..errors import MissingError
 from .app import train
 from .lexicon import Exclude
 from .options import Inputs, load_pipeline
@@ -13,6 +15,7 @@ if TYPE_CHECKING:
     from ..segment.labelling import Cutter
     from ..segment.teacher import Teacher
 
+INSTALL = "pip install 'spacy-qie[train]'"
 Folder = Annotated[Path, typer.Option("--output", "-o", help="The folder to write.")]
 
 
@@ -44,7 +47,6 @@ def labels(
     output: Annotated[Path, typer.Option("--output", "-o", help="The text file to write.")],
     cache: Annotated[Path, typer.Option(help="Keeps the teacher and the votes, for resuming.")],
     gold: Annotated[Path, typer.Option(help="Open gold that the teacher also learns from.")],
-    word_lists: Annotated[Path, typer.Option(help="From `qie train words`.")],
     pkuseg: Annotated[
         str, typer.Option(help="A pipeline with pkuseg, or 'none'.")
     ] = "zh_core_web_sm",
@@ -57,7 +59,6 @@ def labels(
     """Write corpus text with spaces between its words, as a vote of teachers puts them."""
     from ..corpus.files import find_files, output_file, read_lines
     from ..segment import sampling
-    from ..segment.features import read_word_lists
     from ..segment.gold import read_gold
     from ..segment.labelling import Jury, digest
 
@@ -66,7 +67,10 @@ def labels(
     cache /= digest((sizes, sentences, pkuseg == "none", tuning, layers, bert))
 
     def teacher(jury: Jury) -> "Teacher":
-        from ..segment.teacher import Teacher
+        try:
+            from ..segment.teacher import Teacher
+        except ImportError as error:
+            raise MissingError(f"This step needs {error.name}: {INSTALL}.") from None
 
         model, path = Teacher(bert, layers, len(jury.cutters) + 1), cache / "teacher.pt"
         if not path.exists():
@@ -78,24 +82,31 @@ def labels(
 
     chosen = cache / f"{'doubted' if draft else 'any'}-{characters}.txt"
     if not chosen.exists():
-        pick = sampling.any_sentences
+        pick: sampling.Picker = sampling.any_sentences
         if draft:
-            pick = sampling.doubted_clauses(load_pipeline(draft).tokenizer.segmenter)
+            pick = sampling.doubted_clauses(_tokenizer(draft).segmenter)
         texts = sampling.sample_texts(files, characters, pick, seed=2 if draft else 1)
         with output_file(chosen) as stream:
             stream.writelines(f"{text}\n" for text in texts)
-    listed = {word for found in read_word_lists(word_lists) for word in found.words}
     jury = Jury(_cutters(pkuseg), teacher, cache)
     with output_file(output, inputs=[*files, gold]) as stream:
-        labelled = jury.label(list(read_lines(chosen, "utf-8")), listed)
+        labelled = jury.label(list(read_lines(chosen, "utf-8")))
         stream.writelines(" ".join(words) + "\n" for words in labelled)
 
 
 def _cutters(pkuseg: str) -> dict[str, "Cutter"]:
-    import jieba
+    try:
+        import jieba
+    except ImportError:
+        raise MissingError(f"This step needs jieba: {INSTALL}.") from None
 
     jieba.setLogLevel("WARNING")
     if pkuseg == "none":
         return {"jieba": jieba.lcut}
-    tokenizer = load_pipeline(pkuseg, exclude=["tok2vec", "tagger", "parser", "ner"]).tokenizer
-    return {"pkuseg": tokenizer.pkuseg_seg.cut, "jieba": jieba.lcut}
+    return {"pkuseg": _tokenizer(pkuseg).pkuseg_seg.cut, "jieba": jieba.lcut}
+
+
+def _tokenizer(pipeline: str) -> Any:
+    if pipeline == "zh_core_web_sm" and not importlib.util.find_spec(pipeline):
+        raise MissingError(f"The teacher is missing: run `python -m spacy download {pipeline}`.")
+    return load_pipeline(pipeline).tokenizer

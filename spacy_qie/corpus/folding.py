@@ -74,7 +74,7 @@ class Folding:
 
     @functools.cached_property
     def _translation(self) -> dict[int, int]:
-        return dict(self.pairs.tolist())
+        return dict(zip(*self.pairs.T.tolist(), strict=True))
 
     def codes(self, text: str) -> np.ndarray:
         return self.table[to_codes(text)]

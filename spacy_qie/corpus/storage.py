@@ -33,8 +33,9 @@ class Format:
     ) -> bytes:
         header = {"format": self.name, "version": self.version, "meta": meta or {}}
         members: dict[str, Any] = {"header": np.frombuffer(json.dumps(header).encode(), np.uint8)}
+        members.update(arrays)
         buffer = io.BytesIO()
-        (np.savez_compressed if compress else np.savez)(buffer, **members, **arrays)
+        (np.savez_compressed if compress else np.savez)(buffer, **members)
         return buffer.getvalue()
 
     def unpack(

@@ -6,7 +6,7 @@ from typing import Any
 
 import numba
 import numpy as np
-from spacy.strings import hash_string
+from spacy.strings import hash_string  # type: ignore[attr-defined]
 from spacy.symbols import IDS
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
@@ -51,7 +51,7 @@ def _add_new_words(vocab: Vocab, pieces: list[str], orths: list[int], spaces: li
     if len(pieces) > len(orths):
         pieces = list(compress(pieces, chain.from_iterable((1, 0)[: 1 + s] for s in spaces)))
     for orth, word in dict(zip(orths, pieces, strict=True)).items():
-        if orth not in vocab:
+        if orth not in vocab:  # type: ignore[operator]
             vocab[word]
 
 
@@ -77,8 +77,8 @@ def _plain_tokens(
 def _tokens(sheet: np.ndarray, data: bytes) -> Tokens:
     ends = token_ends(sheet)
     padded = np.zeros(len(data) + 8, np.uint8)
-    for at in range(len(data)):
-        padded[at] = data[at]
+    for i in range(len(data)):
+        padded[i] = data[i]
     orths, spaces = [np.uint64(0)] * len(ends), [False] * len(ends)
     start, count = np.uint64(MARGIN), 0
     for i in range(len(ends)):

@@ -34,4 +34,4 @@ def mark_sentences(doc: Doc) -> Doc:
         starts, wanted = doc.to_array(IDX), np.array(offsets, np.uint64)
         tokens = starts[:-1].searchsorted(wanted)
         marks[tokens[starts[tokens] == wanted]] = 1  # the ? inside a URL starts no token
-    return doc.from_array([SENT_START], marks.view(np.uint64))
+    return doc.from_array([SENT_START], marks.view(np.uint64))  # type: ignore[arg-type]

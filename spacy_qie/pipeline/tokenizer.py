@@ -5,14 +5,13 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import srsly
 from spacy.language import Language
 from spacy.scorer import Scorer
 from spacy.tokens import Doc
 from spacy.training import Example, validate_examples
 from spacy.vocab import Vocab
 
-from ..corpus.files import find_files, line_error, output_folder, read_rows
+from ..corpus.files import find_files, line_error, read_rows
 from ..corpus.storage import Format, pack_strings, unpack_strings
 from ..errors import InputError
 from ..segment.explanation import Gap, explain
@@ -22,12 +21,15 @@ from .attributes import add_lexical_attributes
 from .docs import doc_maker
 from .gold import read_any_gold
 from .installed import DEFAULT_PIPELINE, component_folder
+from .stored import Sources, StoredAsFiles
 
 MODEL_FILE, WORDS_FILE = "model.npz", "words.npz"
 WORDS_FORMAT = Format("list of user words", 1)
 
 
-class CprTokenizer:
+class CprTokenizer(StoredAsFiles):
+    FILES = MODEL_FILE, WORDS_FILE
+
     def __init__(self, vocab: Vocab, mode: str = "trained") -> None:
         check_mode(mode)
         self.vocab, self.mode = vocab, mode
@@ -138,28 +140,11 @@ class CprTokenizer:
             model = training.adapt(self.model, sentences, lists, listed, epochs)
         self._set_model(model)
 
-    def to_bytes(self, **kwargs: Any) -> bytes:
-        return srsly.msgpack_dumps(self._files())
-
-    def from_bytes(self, data: bytes, **kwargs: Any) -> "CprTokenizer":
-        try:
-            files = srsly.msgpack_loads(data)
-            model, words = bytes(files[MODEL_FILE]), bytes(files[WORDS_FILE])
-        except (ValueError, KeyError, TypeError):
-            raise WORDS_FORMAT.damaged("these bytes are not a CprTokenizer's") from None
-        return self._load(model, words)
-
-    def to_disk(self, path: str | Path, **kwargs: Any) -> None:
-        files = self._files()
-        with output_folder(path) as folder:
-            for name, data in files.items():
-                (folder / name).write_bytes(data)
-
     def from_disk(self, path: str | Path, **kwargs: Any) -> "CprTokenizer":
         path = Path(path)
         if not (path / MODEL_FILE).exists() and (path.is_file() or (path / "cfg").is_file()):
             return self  # another tokenizer's data: this one replaces it through the config
-        return self._load(path / MODEL_FILE, path / WORDS_FILE)
+        return super().from_disk(path)
 
     def __getstate__(self) -> dict[str, Any]:
         return {**self.__dict__, "_segmenter": None, "_doc_maker": None}
@@ -169,13 +154,13 @@ class CprTokenizer:
         words = WORDS_FORMAT.pack({"words": pack_strings(self._words), "hints": hints})
         return {MODEL_FILE: self.model.to_bytes(), WORDS_FILE: words}
 
-    def _load(self, model: bytes | Path, words: bytes | Path) -> "CprTokenizer":
-        arrays, _ = WORDS_FORMAT.unpack(words, {"words": (np.uint8, 1), "hints": (np.bool_, 1)})
+    def _load(self, sources: Sources) -> None:
+        schema = {"words": (np.uint8, 1), "hints": (np.bool_, 1)}
+        arrays, _ = WORDS_FORMAT.unpack(sources[WORDS_FILE], schema)
         listed, hints = unpack_strings(arrays["words"]), arrays["hints"].tolist()
         WORDS_FORMAT.require(len(listed) == len(hints), "its arrays differ in length")
-        self._set_model(Model.load(model))
+        self._set_model(Model.load(sources[MODEL_FILE]))
         self._set_words(dict(zip(listed, hints, strict=True)))
-        return self
 
     def _set_model(self, model: Model) -> Model:
         self._model, self._segmenter, self._doc_maker = model, None, None
@@ -187,5 +172,5 @@ class CprTokenizer:
 
 
 def _load_tokenizer(vocab: Vocab, pipeline: str) -> CprTokenizer:
-    folder = component_folder(pipeline, "tokenizer")
-    return CprTokenizer(vocab)._load(folder / MODEL_FILE, folder / WORDS_FILE)
+    # The parent's method, for which another tokenizer's data is an error.
+    return StoredAsFiles.from_disk(CprTokenizer(vocab), component_folder(pipeline, "tokenizer"))

@@ -59,7 +59,8 @@ def estimate_words(index: CorpusIndex, corpus: CorpusEvidence) -> tuple[Ngrams, 
         usual = np.bincount(lengths, values * weights) / np.bincount(lengths, weights).clip(1)
         return values - usual[lengths]
 
-    counts, log_cpr = np.zeros(len(ngrams)), centred(np.log(evidence.cpr + 1e-4))
+    counts: np.ndarray = np.zeros(len(ngrams))
+    log_cpr = centred(np.log(evidence.cpr + 1e-4))
     for recipe in tqdm(RECIPES, desc="Estimating words", unit="round", disable=None):
         fitness = (
             recipe.left_freedom * evidence.left_freedom * lengths

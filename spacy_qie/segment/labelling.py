@@ -3,8 +3,8 @@
 import functools
 import hashlib
 import re
-from collections.abc import Callable, Container, Iterator, Mapping, Sequence
-from itertools import pairwise, product
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -21,11 +21,10 @@ if TYPE_CHECKING:
 
 Cutter = Callable[[str], list[str]]
 
-# The teacher's vote under each standard, and each small segmenter's own. Chosen on development data.
+# The teacher's vote under each standard, and each segmenter's own. Chosen on development data.
 TEACHER_WEIGHTS = {"pkuseg": 3, "jieba": 0, "gold": 3}
 OWN_WEIGHTS = {"pkuseg": 2, "jieba": 2}
-# The share of the vote that makes a cut: less where no dictionary word spans the gap.
-CUT_IN_WORD, CUT_ELSEWHERE = 0.425, 0.32
+CUT_SHARE = 0.425  # of the vote
 # Most standards keep a date or a round number whole, whatever these voters do.
 _NUMBER_WITH_UNIT = re.compile(r"\d{4}(?=年)|\d(?=[月日时万亿])")
 
@@ -66,8 +65,8 @@ class Jury:
         pairs = zip(tqdm(texts, "Cutting", disable=None), known, strict=True)
         return texts, [np.column_stack([self._own_cuts(text), cuts]) for text, cuts in pairs]
 
-    def label(self, texts: Sequence[str], words: Container[str]) -> Iterator[list[str]]:
-        """The words of each text. `words` are the dictionaries', in Simplified."""
+    def label(self, texts: Sequence[str]) -> Iterator[list[str]]:
+        """The words of each text."""
         weights = [TEACHER_WEIGHTS[name] for name in (*self.cutters, "gold")]
         weights += [OWN_WEIGHTS[name] for name in self.cutters]
         for first in tqdm(range(0, len(texts), _CHUNK), "Labelling", disable=None):
@@ -75,8 +74,7 @@ class Jury:
             shares = np.average(self._votes(chunk) / 255, axis=1, weights=weights)
             ends = np.cumsum([len(text) + 1 for text in chunk])
             for text, own in zip(chunk, np.split(shares, ends[:-1]), strict=True):
-                cuts = np.flatnonzero(own > _needed_shares(simplified(text), words))
-                yield [text[start:end] for start, end in pairwise(cuts)]
+                yield [text[start:end] for start, end in pairwise(_cuts(text, own))]
 
     def _votes(self, texts: Sequence[str]) -> np.ndarray:
         path = self.cache / f"votes-{digest(texts)}.npz"
@@ -93,15 +91,12 @@ class Jury:
         return np.column_stack([cuts_of(cut(text)) for cut in self.cutters.values()])
 
 
-def _needed_shares(text: str, words: Container[str]) -> np.ndarray:
-    """At each offset, the share of the vote above which it is a cut."""
-    needed = np.full(len(text) + 1, CUT_ELSEWHERE)
-    for start, length in product(range(len(text)), (2, 3, 4)):
-        if start + length <= len(text) and text[start : start + length] in words:
-            needed[start + 1 : start + length] = CUT_IN_WORD
-    needed[[number.end() for number in _NUMBER_WITH_UNIT.finditer(text)]] = np.inf
-    needed[[0, -1]] = -np.inf
-    return needed
+def _cuts(text: str, shares: np.ndarray) -> np.ndarray:
+    """The offsets at which words start and end."""
+    cuts = shares > CUT_SHARE
+    cuts[[number.end() for number in _NUMBER_WITH_UNIT.finditer(simplified(text))]] = False
+    cuts[[0, -1]] = True
+    return np.flatnonzero(cuts)
 
 
 def digest(value: object) -> str:

@@ -1,5 +1,7 @@
 """Listed phrases that overrule the decoder: the user's words, and idioms that fit their context."""
 
+from typing import Any
+
 import numpy as np
 from numba import njit
 
@@ -43,7 +45,7 @@ def phrase_table(phrases: list[str], reasons: list[int], characters: np.ndarray)
 @njit(inline="always")
 def _find(table: np.ndarray, key: np.uint64) -> int:
     """The slot that holds `key`, or the empty one where it would go."""
-    slot = np.int64(scale(key, len(table)))
+    slot: Any = np.int64(scale(key, len(table)))
     while table[slot] and (table[slot] ^ key) > _REASON_BITS:
         slot = slot + 1 if slot + 1 < len(table) else 0
     return slot

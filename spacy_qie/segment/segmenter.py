@@ -82,7 +82,7 @@ class Segmenter:
         if search:
             return self._with_inner_words(self.decide(text, data), text)
         if self._separate and "\0" not in text and len(separated := self._separate(data)):
-            return str(separated, "utf-8").split("\0")
+            return separated.tobytes().decode().split("\0")
         return pieces_of(self.decide(text, data), text, data)
 
     def gap_scores(self, text: str) -> np.ndarray:
@@ -143,7 +143,7 @@ def encode(text: str) -> bytes:
 
 def pieces_of(sheet: np.ndarray, text: str, data: bytes) -> list[str]:
     if text and "\0" not in text:
-        return str(_separate_words(sheet, data), "utf-8").split("\0")  # faster than slicing
+        return _separate_words(sheet, data).tobytes().decode().split("\0")  # faster than slicing
     return [text[start:end] for start, end in _spans(sheet)]
 
 

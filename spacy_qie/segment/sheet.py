@@ -1,5 +1,7 @@
 """The work sheet of one text: a column for each character and for the gap before it."""
 
+from typing import Any
+
 import numpy as np
 from numba import njit
 
@@ -46,7 +48,7 @@ def read(data: bytes, characters: np.ndarray) -> np.ndarray:
     for i in range(MARGIN, MARGIN + length):
         sheet[OFFSET, i] = at
         code, at = _decode(data, at)
-        kind = np.int64(characters[code] >> KIND_SHIFT)
+        kind: Any = np.int64(characters[code] >> KIND_SHIFT)
         code = characters[code] & CODE_MASK
         sheet[CODE, i] = sheet[SYMBOL, i] = code
         if kind != HANZI:

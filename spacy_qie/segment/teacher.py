@@ -11,9 +11,10 @@ from pathlib import Path
 import numpy as np
 import torch
 from tqdm import tqdm
-from transformers import AutoModel, AutoTokenizer, get_linear_schedule_with_warmup
+from transformers import AutoModel, AutoTokenizer, get_linear_schedule_with_warmup, logging
 
 from ..corpus.files import output_file
+from ..errors import MissingError
 
 BATCH_CHARACTERS = 768
 LEARNING_RATE = 1e-4
@@ -26,10 +27,16 @@ class Teacher(torch.nn.Module):
         super().__init__()
         torch.manual_seed(seed)
         self.seed = seed
-        self.ids = AutoTokenizer.from_pretrained(model).get_vocab()
-        self.bert = AutoModel.from_pretrained(
-            model, num_hidden_layers=layers, add_pooling_layer=False
-        )
+        logging.set_verbosity_error()  # it would list every layer that is left out
+        try:
+            self.ids = AutoTokenizer.from_pretrained(model).get_vocab()
+            self.bert = AutoModel.from_pretrained(
+                model, num_hidden_layers=layers, add_pooling_layer=False
+            )
+        except OSError:
+            raise MissingError(
+                f"{model} cannot be loaded: check its name and the network."
+            ) from None
         self.bert.embeddings.requires_grad_(False)
         self.head = torch.nn.Linear(2 * self.bert.config.hidden_size, standards)
 

@@ -52,12 +52,10 @@ def test_a_corpus_alone_serves_the_lattice_and_says_so(index):
         tokenizer("我们走吧")
 
 
-def test_the_shipped_tokenizer_learns_another_standard(nlp, sample, tmp_path):
-    def split_pronouns(words):
-        return [part for word in words for part in (word if word[1:] == "们" else [word])]
-
-    gold = map(split_pronouns, read_any_gold(str(sample / "gold" / "train.txt")))
-    (tmp_path / "gold.txt").write_text("\n".join(map(" ".join, gold)) + "\n", encoding="utf-8")
+def test_the_shipped_tokenizer_learns_another_standard(nlp, tmp_path):
+    verbs = ["走", "来", "说", "看", "想", "喜欢", "知道", "学习", "出发", "休息", "同意", "回家"]
+    lines = [f"{one} 们 {verb} 了 。\n" for one in "我你他" for verb in verbs]
+    (tmp_path / "gold.txt").write_text("".join(lines * 3), encoding="utf-8")
     adapted = assemble(base="zh_qie", gold=tmp_path / "gold.txt")
     assert nlp.tokenizer.cut("我们研究巴基斯坦经济") == ["我们", "研究", "巴基斯坦", "经济"]
     assert adapted.tokenizer.cut("我们研究巴基斯坦经济") == ["我", "们", "研究", "巴基斯坦", "经济"]

@@ -1,0 +1,29 @@
+"""Run every benchmark, each in a process of its own."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+from .common import parser
+
+NAMES = sorted(
+    path.stem for path in Path(__file__).parent.glob("[a-z]*.py") if path.stem != "common"
+)
+
+
+def main():
+    options = parser(__doc__)
+    options.add_argument("--only", nargs="+", choices=NAMES, default=NAMES)
+    arguments = options.parse_args()
+    shared = [f"--{name}={getattr(arguments, name)}" for name in ("data", "build", "model")]
+    failed = []
+    for name in arguments.only:
+        print(f"\n## {name}", flush=True)
+        if subprocess.run([sys.executable, "-m", f"benchmarks.{name}", *shared]).returncode:
+            failed.append(name)
+    if failed:
+        sys.exit(f"These benchmarks failed: {', '.join(failed)}")
+
+
+if __name__ == "__main__":
+    main()
