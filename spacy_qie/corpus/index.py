@@ -73,6 +73,11 @@ class CorpusIndex:
         """The frequency of each item."""
         return item_totals(self.shards, self.vocabulary.size)
 
+    @functools.cached_property
+    def lexical_total(self) -> int:
+        """The number of Han characters, or of words with a letter."""
+        return int(self.totals[self.vocabulary.lexical()].sum())
+
     def paths(self) -> list[StrPath]:
         """The index's own files and those of its corpus, none of which an output may replace."""
         own = (self.folder / name for name in [MANIFEST, *self.manifest.files])

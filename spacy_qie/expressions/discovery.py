@@ -31,7 +31,7 @@ def find_prefabs(
     """The four-grams of the paper's procedure that begin and end on word boundaries."""
     table = _character_table(index)
     rows = extract_prefabs(table, min_frequency).rows
-    candidates = measure(table, 4, rows[table[4].cpr[rows] >= min_cpr])
+    candidates = measure(index, 4, rows[table[4].cpr[rows] >= min_cpr])
 
     def accept(text: str) -> bool:
         return not (exclude and exclude(text)) and _is_aligned(index, segmenter, text)
@@ -54,7 +54,7 @@ def find_new_words(
     for length in chosen_lengths(index, lengths or range(2, min(table.max_length, 4) + 1)):
         level, rows = table[length], select(table, length, min_frequency, min_cpr)
         rows = rows[np.minimum(level.left_entropy[rows], level.right_entropy[rows]) >= MIN_ENTROPY]
-        levels.append(measure(table, length, rows[_cohesion(table, length, rows) >= MIN_COHESION]))
+        levels.append(measure(index, length, rows[_cohesion(index, length, rows) >= MIN_COHESION]))
     return ranked(index, levels, rank, limit, lambda text: _is_new(segmenter, text))
 
 
@@ -74,8 +74,9 @@ def _is_aligned(index: CorpusIndex, segmenter: Segmenter, text: str) -> bool:
     return bool(np.mean([both.all() for both in cuts]) >= ALIGNED_SHARE)
 
 
-def _cohesion(table: NgramTable, length: int, rows: np.ndarray) -> np.ndarray:
-    codes, total = table[length].codes_of(rows), float(table[1].frequency.sum())
+def _cohesion(index: CorpusIndex, length: int, rows: np.ndarray) -> np.ndarray:
+    table, total = index.ngrams, float(index.lexical_total)
+    codes = table[length].codes_of(rows)
 
     def frequency(part: np.ndarray) -> np.ndarray:
         return table[part.shape[1]].frequency[table.find(part)].astype(np.float64)

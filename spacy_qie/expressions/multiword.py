@@ -51,7 +51,7 @@ def extract_expressions(
     """The best n-grams by one measure. `nested` keeps the fragments of longer ones."""
     table = index.ngrams
     levels = (
-        measure(table, length, select(table, length, min_frequency, min_cpr, nested))
+        measure(index, length, select(table, length, min_frequency, min_cpr, nested))
         for length in chosen_lengths(index, lengths)
     )
     return ranked(index, levels, rank, limit)
@@ -85,16 +85,14 @@ def is_fragment(table: NgramTable, length: int) -> np.ndarray:
     return inside >= NESTED_SHARE * level.frequency
 
 
-def measure(table: NgramTable, length: int, rows: np.ndarray) -> Candidates:
+def measure(index: CorpusIndex, length: int, rows: np.ndarray) -> Candidates:
     """PMI, in bits, compares an n-gram with its items taken as independent.
 
     logDice is 14 + log2 of the n-gram's frequency over the mean frequency of its items.
     """
-    level, unigrams = table[length], table[1]
+    level = index.ngrams[length]
     codes, frequency = level.codes_of(rows), level.frequency[rows]
-    counts = np.zeros(unigrams.first.max(initial=0) + 1)
-    counts[unigrams.first] = unigrams.frequency
-    parts, total = counts[codes], max(counts.sum(), 1)
+    parts, total = index.totals[codes], index.lexical_total
     pmi = np.log2(frequency / total) - np.log2(parts / total).sum(axis=1)
     return Candidates(
         codes,

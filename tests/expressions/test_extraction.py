@@ -94,7 +94,7 @@ def test_expressions_come_ranked_and_without_their_fragments(english):
 
 def test_the_measures_follow_their_formulas(english):
     [found] = [row for row in extract_expressions(english) if row.expression == "loose pair"]
-    total = english.ngrams[1].frequency.sum()
+    total = len((english.folder.parent / "a.txt").read_text(encoding="utf-8").split())
     assert found[1:] == pytest.approx(
         (3, 3 / 15, math.log2(3 * total / 15**2), 14 + math.log2(3 / 15))
     )
