@@ -1,6 +1,6 @@
 """Speed and memory of `qie tokenize` and `qie annotate`, each a whole process from file to file.
 
-The text is the corpus's CCTV news, repeated. `gigabyte` streams 1 GB of the whole corpus.
+The text is the corpus's CCTV news, repeated. `--parts gigabyte` streams 1 GB of all genres.
 """
 
 import argparse
@@ -77,13 +77,14 @@ def stream_gigabyte(arguments: argparse.Namespace, folder: Path) -> None:
 def main() -> None:
     parts = {"peers": compare, "formats": measure, "gigabyte": stream_gigabyte}
     options = parser(__doc__)
-    options.add_argument("part", choices=parts)
+    options.add_argument("--parts", nargs="+", choices=parts, default=["peers", "formats"])
     arguments = options.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         warm = write_text(arguments.data / "corpus" / NEWS, 1, Path(folder) / "warm.txt")
         for words in ("tokenize", "annotate"):  # compile the kernels first
             cost_of(*qie(arguments.model, words, warm))
-        parts[arguments.part](arguments, Path(folder))
+        for part in arguments.parts:
+            parts[part](arguments, Path(folder))
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """Which script a text is in, as a language tag names it."""
 
-from ..expressions.scripts import lean
+from ..corpus.scripts import lean
 
 
 def script_tag(text: str, default: str = "Hans") -> str:
