@@ -24,7 +24,8 @@ def cell(value):
 
 def examples(nlp):
     for idiom in EXAMPLES:
-        (span,) = nlp(f"這真是{idiom}。").spans["qie"]
+        doc = nlp(f"這真是{idiom}。")
+        (span,) = doc.spans["qie"]
         ranks = span._.percentiles
         cells = (f"{cell(span._.get(name))} ({ranks.get(name, np.nan):.0f})" for name in SCORES)
         yield span.text, span.label_, *cells
@@ -49,16 +50,21 @@ def coverage(docs):
         yield name, len(scored), np.mean(scored)
 
 
-def opacity(nlp, labels):
+def opacity(nlp, labels, fitted):
     """An idiom counts as the lexicon's if it is a standard form or a listed variant of one."""
     detector, pipe = nlp.get_pipe("qie_detector"), nlp.get_pipe("qie_idiomaticity")
     entries = {idiom: detector.lookup(idiom) for idiom in labels}
     scores = {i: pipe.scores(e.text) for i, e in entries.items() if e and e.label == "IDIOM"}
+    seen = {entry.text for entry in map(detector.lookup, fitted) if entry}
     subsets = {
         "opacity": ("opacity", list(scores)),
         "opacity, idioms that the corpus lacks": (
             "opacity",
             [idiom for idiom, own in scores.items() if own.variation is None],
+        ),
+        "opacity, idioms with no form among the fitted": (
+            "opacity",
+            [idiom for idiom in scores if entries[idiom].text not in seen],
         ),
         "compositeness": ("compositeness", list(scores)),
     }
@@ -108,9 +114,10 @@ def main():
         print_table(
             "Listed idioms in People's Daily", ["", "count", "with all three"], coverage(docs)
         )
-        labels = read_labels(options.data / "gold" / "moe_figurative_proxy.test.tsv")
+        gold = options.data / "gold"
+        labels = [read_labels(gold / f"moe_figurative_proxy.{s}.tsv") for s in ("test", "dev")]
         print_table(
-            "Figurative or plain", ["score", "idioms", "scored", "AUC"], opacity(nlp, labels)
+            "Figurative or plain", ["score", "idioms", "scored", "AUC"], opacity(nlp, *labels)
         )
     if options.only != "quality":
         index = CorpusIndex.from_disk(options.build / "index")

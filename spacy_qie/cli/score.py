@@ -94,10 +94,16 @@ def _read_senses(folder: Path, table: Any) -> dict[str, list["Sense"]]:
 
 
 def _record(nlp: "Language", text: str, variants: int, senses: dict[str, list["Sense"]]) -> Record:
+    from ..corpus.scripts import lean
+
     pipe: Any = nlp.get_pipe("qie_idiomaticity")
     detector: Any = nlp.get_pipe("qie_detector") if nlp.has_pipe("qie_detector") else None
     entry = detector and detector.lookup(text)
-    evidence, fold = pipe.evidence(text, variants), pipe.scorer.table.folding
+    fold, standard = pipe.scorer.table.folding, None
+    # A listed variant has its standard form's scores, as a span does. An index counts it as it is.
+    if entry and fold(entry.text) != fold(text) and pipe.scorer.index is None:
+        standard = entry.traditional if lean(text) > 0 else entry.text
+    evidence = pipe.evidence(standard or text, variants)
     counts = evidence.variation
     definitions = [
         (
@@ -109,7 +115,7 @@ def _record(nlp: "Language", text: str, variants: int, senses: dict[str, list["S
     return {
         "text": text,
         "label": entry.label if entry else None,
-        "variant_of": entry.text if entry and fold(entry.text) != fold(text) else None,
+        "scored_as": standard,
         **evidence.scores._asdict(),
         "percentiles": evidence.percentiles,
         "frequency": counts and counts.frequency,
@@ -123,8 +129,8 @@ def _record(nlp: "Language", text: str, variants: int, senses: dict[str, list["S
 
 def _lines(record: Record) -> Iterator[str]:
     status = record["label"] or "unlisted"
-    if standard := record["variant_of"]:
-        status += f", a form of {standard}"
+    if standard := record["scored_as"]:
+        status += f", scored as {standard}"
     yield f"{record['text']}  {status}"
     details = _details(record)
     for name, digits in _PRECISION.items():
@@ -161,5 +167,6 @@ def _why_none(name: str, record: Record) -> str:
         listed = record["opacity"] is not None
         return "no context or sense to compare" if listed else _WHY_NONE["opacity"]
     if record["frequency"] is None:
-        return "it needs --index, and four characters or more"
+        short = name == "variation" and len(record["text"]) < 4
+        return "it needs four characters" if short else "outside the lexicon, it needs --index"
     return "too rare in the corpus" if record["frequency"] < 3 else "too long"

@@ -111,9 +111,17 @@ def plot(sample: Sample, task: Task, fold: Folding) -> Figure:
         size = 3 if len(shown) > 1000 else 12
         for rows, color in zip(classes.values(), _COLORS, strict=True):
             axes.scatter(x[rows], y[rows], size, color=color, alpha=0.35, linewidths=0)
-        for row in (row for row in shown if sample.texts[row] in named):
+        marked = sorted((row for row in shown if sample.texts[row] in named), key=y.__getitem__)
+        axes.margins(x=0.2)
+        for rank, row in enumerate(marked, 1):  # in a column, since the points lie close
             axes.plot(x[row], y[row], "k.")
-            text, point = named[sample.texts[row]], (x[row], y[row])
-            axes.annotate(text, point, (3, 3), textcoords="offset points", fontproperties=font)
+            axes.annotate(
+                named[sample.texts[row]],
+                (x[row], y[row]),
+                (0.84, rank / (len(marked) + 1)),
+                textcoords="axes fraction",
+                fontproperties=font,
+                arrowprops={"arrowstyle": "-", "linewidth": 0.5, "relpos": (0, 0.5)},
+            )
         axes.set(xlabel=pair[0], ylabel=pair[1])
     return figure

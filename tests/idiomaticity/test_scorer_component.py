@@ -147,7 +147,7 @@ def test_the_command_shows_the_evidence_in_the_users_script(qie, folder, tmp_pat
         in shown
     )
     assert "狂 猛烈。 風 (no listed sense)" in shown
-    assert "variation - it needs --index" in shown
+    assert "variation - outside the lexicon, it needs --index" in shown
 
 
 def test_the_command_scores_a_list_as_jsonl(qie, folder, tmp_path):

@@ -27,7 +27,8 @@ def trf(trained):
 
 
 def compositeness(nlp, text):
-    return [span._.compositeness for span in nlp(text).spans["qie"]]
+    doc = nlp(text)
+    return [span._.compositeness for span in doc.spans["qie"] if span.label_ == "IDIOM"]
 
 
 def test_each_occurrence_is_scored_in_its_own_sentence(trf):
@@ -45,7 +46,8 @@ def test_both_scripts_score_the_same(trf):
 
 
 def test_text_longer_than_berts_limit_is_scored(trf):
-    (span,) = [s for s in trf("好" * 600 + "画蛇添足").spans["qie"] if s.label_ == "IDIOM"]
+    doc = trf("好" * 600 + "画蛇添足")
+    (span,) = [s for s in doc.spans["qie"] if s.label_ == "IDIOM"]
     assert span.text == "画蛇添足"
     assert 0.05 < span._.compositeness < 0.2
     assert 0 <= span._.percentiles["compositeness"] <= 100
