@@ -107,7 +107,7 @@ commands:
       - >-
         python -m spacy project run all . --vars.data assets/sample --vars.build training/demo
         --vars.name qie_demo --vars.pkuseg none --vars.tuning 3000 --vars.layers 1
-        --vars.labelled 6000 --vars.doubted 1000 --vars.detector_steps 100 --vars.score_limit 150
+        --vars.labelled 6000 --vars.doubted 1000 --vars.detector_steps 100 --vars.score_limit 40
 
   - name: prepare
     help: Check the data and the assets, and convert the gold

@@ -2,6 +2,7 @@
 
 import io
 import json
+import tokenize
 import zipfile
 import zlib
 from collections.abc import Iterable, Mapping
@@ -82,17 +83,22 @@ _DAMAGE = (
     zlib.error,
     EOFError,
     KeyError,
+    MemoryError,
     OSError,
     RuntimeError,
+    SyntaxError,
+    tokenize.TokenError,
     TypeError,
     ValueError,
 )
 
 
 def _read_array(archive: zipfile.ZipFile, name: str) -> np.ndarray:
-    # Reading the member whole verifies its checksum before NumPy parses it.
-    member = io.BytesIO(archive.read(f"{name}.npy"))
-    return np.ascontiguousarray(np.lib.format.read_array(member, allow_pickle=False))
+    with archive.open(f"{name}.npy") as member:
+        array = np.lib.format.read_array(member, allow_pickle=False)
+        if member.read(1):  # reading to the end also verifies the checksum
+            raise ValueError(f"{name} is longer than it says")
+    return np.ascontiguousarray(array)
 
 
 def pack_strings(strings: Iterable[str]) -> np.ndarray:

@@ -1,11 +1,12 @@
 """The kind of each character, which is all that the Unicode rules look at."""
 
 import functools
+import mmap
+from itertools import pairwise
 
 import numpy as np
-import regex
 
-from ..corpus.folding import CODE_POINTS, HAN, Folding, from_codes
+from ..corpus.folding import CODE_POINTS, HAN, Folding, from_codes, to_codes
 
 (
     OTHER,  # punctuation, symbols and emoji
@@ -53,6 +54,8 @@ SYMBOLS[[LETTER, SYLLABIC, DIGIT, PERCENT, NAME_DOT]] = [ord(symbol) for symbol 
 @functools.cache
 def kind_ranges() -> np.ndarray:
     """Rows of a code point and the kind of all from there to the next row: the stored form."""
+    import regex  # only training needs it
+
     kinds = np.full(CODE_POINTS, OTHER, np.uint32)
     codes = np.arange(CODE_POINTS)
     codes[0xD800:0xE000] = 0  # surrogates are not characters
@@ -65,9 +68,20 @@ def kind_ranges() -> np.ndarray:
 
 
 def character_table(ranges: np.ndarray, folding: Folding) -> np.ndarray:
-    """For each code point, its kind above `KIND_SHIFT` and what it folds to below."""
-    table = np.arange(CODE_POINTS, dtype=np.uint32)
-    table[folding.pairs[:, 0]] = folding.pairs[:, 1]
-    table[ord("○")] = ord("〇")
-    table |= np.repeat(ranges[:, 1] << KIND_SHIFT, np.diff(ranges[:, 0], append=CODE_POINTS))
+    """For each code point, its kind above `KIND_SHIFT`, and below it the bits that folding flips.
+
+    Most of Unicode is thus 0, and takes no memory in a mapping that is never written there.
+    """
+    table = np.frombuffer(mmap.mmap(-1, 4 * CODE_POINTS), np.uint32)
+    table[folding.pairs[:, 0]] = folding.pairs[:, 0] ^ folding.pairs[:, 1]
+    table[ord("○")] = ord("○") ^ ord("〇")
+    for (start, kind), (end, _) in pairwise([*ranges.tolist(), (CODE_POINTS, OTHER)]):
+        if kind != OTHER:
+            table[start:end] |= kind << KIND_SHIFT
     return table
+
+
+def look_up(characters: np.ndarray, text: str) -> tuple[np.ndarray, np.ndarray]:
+    """The folded code point and the kind of each character."""
+    codes = to_codes(text)
+    return codes ^ (characters[codes] & CODE_MASK), characters[codes] >> KIND_SHIFT

@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
-from opencc import OpenCC
 from tqdm import tqdm
 
 from ..corpus.files import output_file
+from ..corpus.scripts import convert
 from ..corpus.storage import Format
 from .gold import cuts_of
 
@@ -31,14 +31,12 @@ _NUMBER_WITH_UNIT = re.compile(r"\d{4}(?=年)|\d(?=[月日时万亿])")
 _CHUNK = 4_000  # texts
 _MAX_GOLD_LENGTH = 100
 _VOTES = Format("cache of votes", 1, "delete it")
-_TO_SIMPLIFIED, _FROM_TAIWAN = OpenCC("t2s"), OpenCC("tw2s")
 
 
 def simplified(text: str) -> str:
     """The script that the voters know, with every offset kept."""
     # Taiwan's rules would also change Simplified text: 么 to 幺.
-    converted = text if _TO_SIMPLIFIED.convert(text) == text else _FROM_TAIWAN.convert(text)
-    return converted if len(converted) == len(text) else text
+    return text if convert("t2s", text) == text else convert("tw2s", text)
 
 
 class Jury:

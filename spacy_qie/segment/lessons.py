@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from ..corpus.folding import Folding, to_codes
-from .characters import BOUNDARY, CODE_MASK, HANZI, KIND_SHIFT, character_table, kind_ranges
+from ..corpus.folding import Folding
+from .characters import BOUNDARY, HANZI, character_table, kind_ranges, look_up
 from .decoders import TRAINED_LENGTH
 from .gold import cuts_of
 from .hashing import keys_of
@@ -51,6 +51,5 @@ class Lessons:
         """A row for each word: all zeros if it is too long for the table or not all Han."""
         lengths = np.array([len(word) for word in words], np.int64)
         text = "".join(word[:MAX_LENGTH].ljust(MAX_LENGTH, "\0") for word in words)
-        rows = self.characters[to_codes(text)].reshape(-1, MAX_LENGTH)
-        usable = (rows >> KIND_SHIFT == HANZI).sum(1) == lengths
-        return (rows & CODE_MASK) * usable[:, None]
+        codes, kinds = (row.reshape(-1, MAX_LENGTH) for row in look_up(self.characters, text))
+        return codes * ((kinds == HANZI).sum(1) == lengths)[:, None]

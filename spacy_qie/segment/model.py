@@ -44,7 +44,7 @@ class Model:
     pilots: np.ndarray
     entries: np.ndarray
     idioms: list[str]
-    packed_ngrams: bytes  # unpacked on demand, since mode `trained` has them in its weights
+    packed_ngrams: np.ndarray  # bytes, unpacked on demand: mode `trained` needs only the weights
     bias: int | None  # None if there was no gold for mode `trained` to learn from
 
     @classmethod
@@ -61,7 +61,15 @@ class Model:
         pilots, entries, slots = lay_out(ngrams.symbols)
         weights_of(entries)[slots] = weights
         entries[slots[idiom_starts]] |= IDIOM_FLAG
-        return cls(folding, kind_ranges(), pilots, entries, idioms, ngrams.to_bytes(), bias)
+        return cls(
+            folding,
+            kind_ranges(),
+            pilots,
+            entries,
+            idioms,
+            np.frombuffer(ngrams.to_bytes(), np.uint8),
+            bias,
+        )
 
     @functools.cached_property
     def characters(self) -> np.ndarray:
@@ -84,7 +92,7 @@ class Model:
 
     def ngrams(self) -> tuple[Ngrams, np.ndarray]:
         """The n-grams and their slots."""
-        ngrams = Ngrams.from_bytes(self.packed_ngrams)
+        ngrams = Ngrams.from_bytes(self.packed_ngrams.tobytes())
         return ngrams, slots_of(keys_of(ngrams.symbols), self.pilots, len(self.entries))
 
     def to_bytes(self) -> bytes:
@@ -94,7 +102,7 @@ class Model:
             "pilots": self.pilots,
             "entries": self.entries,
             "idioms": pack_strings(self.idioms),
-            "ngrams": np.frombuffer(self.packed_ngrams, np.uint8),
+            "ngrams": self.packed_ngrams,
         }
         return FORMAT.pack(arrays, {"bias": self.bias}, compress=False)
 
@@ -111,7 +119,7 @@ class Model:
             arrays["pilots"],
             arrays["entries"],
             unpack_strings(arrays["idioms"]),
-            arrays["ngrams"].tobytes(),
+            arrays["ngrams"],
             bias,
         )
 

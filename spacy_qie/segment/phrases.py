@@ -5,8 +5,7 @@ from typing import Any
 import numpy as np
 from numba import njit
 
-from ..corpus.folding import to_codes
-from .characters import CODE_MASK
+from .characters import look_up
 from .hashing import EMPTY_KEY, extend, scale
 from .sheet import (
     CODE,
@@ -36,7 +35,7 @@ def phrase_table(phrases: list[str], reasons: list[int], characters: np.ndarray)
     """
     if not phrases:
         return np.zeros(0, np.uint64)
-    codes = characters[to_codes("".join(phrases))] & CODE_MASK
+    codes, _ = look_up(characters, "".join(phrases))
     table = np.zeros(2 * len(codes) + 1024, np.uint64)
     _insert(table, codes, np.cumsum(list(map(len, phrases))), np.array(reasons))
     return table

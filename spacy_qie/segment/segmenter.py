@@ -1,7 +1,7 @@
 """Cutting text: the Unicode rules, the user's words, a decoder, then hints and idioms."""
 
 from collections.abc import Callable, Iterable
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from itertools import pairwise
 from typing import Any
 
@@ -14,7 +14,7 @@ from . import decoders
 from .decoders import TRAINED_LENGTH, UNIT, trained
 from .model import Model
 from .phrases import MAX_PHRASE_LENGTH, apply_phrases, phrase_table
-from .rules import apply_pair_rules, apply_patterns
+from .rules import apply_pair_rules
 from .sheet import HINT, IDIOM, MARGIN, OFFSET, SCORE, USER, VERDICT, gaps, kernel, read, token_ends
 from .table import MAX_LENGTH, find_ngrams
 
@@ -45,7 +45,7 @@ class Segmenter:
         """The sheet of `text`, whose UTF-8 is `data`, with every gap settled."""
         sheet = read(data, self._characters)
         if not apply_pair_rules(sheet):
-            apply_patterns(sheet, text)
+            _patterns()(sheet, text)
         if self.mode == "trained":
             decide_trained(sheet, *self._tables)
             return sheet
@@ -111,6 +111,14 @@ class Segmenter:
                 found += [text[i : i + n] for i in range(start, end - n + 1) if is_word[n - 1][i]]
             found.append(text[start:end])
         return found
+
+
+@cache
+def _patterns() -> Callable[[np.ndarray, str], None]:
+    """Compiling them takes 50 ms of start-up, and most sentences need none."""
+    from .units import apply_patterns
+
+    return apply_patterns
 
 
 def check_mode(mode: str) -> None:

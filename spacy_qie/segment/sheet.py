@@ -17,7 +17,7 @@ from .characters import (
     WHITE,
 )
 
-kernel = njit(cache=True, nogil=True, error_model="numpy")
+kernel = njit(cache=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True)
 
 (
     CODE,  # the folded code point
@@ -49,7 +49,7 @@ def read(data: bytes, characters: np.ndarray) -> np.ndarray:
         sheet[OFFSET, i] = at
         code, at = _decode(data, at)
         kind: Any = np.int64(characters[code] >> KIND_SHIFT)
-        code = characters[code] & CODE_MASK
+        code ^= characters[code] & CODE_MASK
         sheet[CODE, i] = sheet[SYMBOL, i] = code
         if kind != HANZI:
             if kind == SPACE and before in (SPACE, WHITE):

@@ -59,7 +59,7 @@ def test_an_unknown_mode_is_refused():
 
 def test_an_idiom_is_one_token_only_where_it_fits(nlp):
     assert "化险为夷" in nlp.tokenizer.cut("他总能化险为夷。")
-    assert nlp.tokenizer.cut("国家长里短期内没有变化")[0] == "国家"  # not 家长里短
+    assert "学有所长" not in nlp.tokenizer.cut("这所大学有所长和教授")
 
 
 @pytest.mark.parametrize("word", ["㐬记面馆", "Nova 7", "云杉科技", "C++之父", "的确良", "在"])
