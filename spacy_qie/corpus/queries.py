@@ -29,7 +29,7 @@ class Slot(NamedTuple):
 
 @dataclass(frozen=True)
 class QueryResult:
-    """`score` and `strength` are None for a single item, and below three occurrences.
+    """`score` and `strength` are None below three occurrences, and below two items besides `?`.
 
     `absent` lists the pattern's words that the corpus lacks, often because they are cut otherwise.
     """
@@ -83,7 +83,7 @@ class Query:
         tallies = {slot: _Tally() for slot in self._slots()} if fillers else {}
         spans = sample_evenly(self._match(tallies), lines).tolist() if lines or tallies else []
         texts = [option.text for options in self.choices for option in options if option.text]
-        is_scored = len(self.elements) > 1
+        is_scored = sum(map(bool, self.choices)) > 1
         return QueryResult(
             self.pattern,
             *counts,

@@ -99,7 +99,7 @@ def test_chinese_constructions_need_no_spaces(tmp_path):
         assert (result.frequency, result.window_frequency, result.strength) == (3, 5, "strong")
         assert result.slots[0].fillers == [("來", 2), ("走", 1)]
     assert [line.match for line in index.query("不?不?？").lines] == ["不知不觉？"]
-    assert index.query("越").score is None
+    assert index.query("越").score is index.query("越 ?").score is None
 
 
 def test_a_space_between_letters_counts_among_characters(tmp_path):
