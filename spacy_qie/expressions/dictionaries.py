@@ -13,6 +13,7 @@ from ..corpus.files import read_jsonl, read_lines
 from ..corpus.folding import HAN, Folding
 from ..errors import InputError, MissingError
 from .glosses import CedictEntry, package_file, read_cedict
+from .scripts import plain_glyphs
 
 # Optional files of the dictionary folder. They vote, and give no headwords.
 LISTS = {"moe": "moe_idioms_2011.tsv", "thuocl": "THUOCL_chengyu.txt", "large": "chengyu_50k.txt"}
@@ -49,7 +50,7 @@ def read_listings(
         listing = listings[fold(text)] if EXPRESSION.fullmatch(text) else Listing()
         listing.sources.add(source)
         if headword and not listing.text:
-            listing.text = text
+            listing.text = text if source != "xinhua" else plain_glyphs(text, fold)
         return listing
 
     # Spellings that fold alike (座无虚席, 坐无虚席) take that of the first entry to name them.

@@ -61,11 +61,14 @@ class Finder:
         labels: Collection[str],
         misspellings: bool,
         unseen: bool,
+        idiom_threshold: float,
     ) -> tuple[np.ndarray, ...]:
         """All that `find` needs besides a text."""
         evidence, lexicon = self.evidence, self.lexicon
         wanted = [label in labels for label in LABELS]
-        settings = np.array([threshold, math.log(evidence.words), misspellings, unseen, *wanted])
+        settings = np.array(
+            [threshold, idiom_threshold, math.log(evidence.words), misspellings, unseen, *wanted]
+        )
         corpus = evidence.characters, evidence.likeness, evidence.pilots, evidence.slots
         bits, table, spelled = self._keys
         return settings, *corpus, bits, table, lexicon.rows, lexicon.offsets, spelled, *weights

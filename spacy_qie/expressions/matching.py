@@ -38,13 +38,12 @@ from .spelling import LIKE_SHAPE, LIKE_SOUND, slip_cost
 # What `token_map` says of an offset at which no token begins.
 INSIDE, LOCKED = -1, -2
 # The items of `settings`. The last is followed by whether each label is wanted.
-THRESHOLD, UNKNOWN_COST, FIND_MISSPELT, FIND_UNSEEN, WANTED = range(5)
+THRESHOLD, IDIOM_THRESHOLD, UNKNOWN_COST, FIND_MISSPELT, FIND_UNSEEN, WANTED = range(6)
 
 # Log-odds, set on development data.
 _TOKEN_EDGE = 2.0  # for each edge on which the tokens agree, and against each that splits one
 _MAX_ODDS = 6.0
 _USERS_COUNT = 1000  # how frequent we take a user's expression to be, at least
-_SURE_IDIOM = 0.5
 
 
 @kernel
@@ -154,7 +153,7 @@ def find_expressions(
         if aligned and settings[FIND_UNSEEN] and is_candidate(packed, pilots, slots):
             describe(packed, np.bool_(False), pilots, slots, features)
             judge(features, embeddings, hidden, output, work)
-            label, chance = _verdict(work)
+            label, chance = _verdict(work, settings[IDIOM_THRESHOLD])
             found.append((start, start + 4, label, UNSEEN, NO_ROW, chance, 1.0))
     return _settle(found, edges, settings)
 
@@ -182,7 +181,7 @@ def _nearest(
                 slips, cost, worst = slips + 1, cost + slip, max(worst, slip)
         count = math.log(max(rows[row, COUNT] + 1, _USERS_COUNT * rows[row, IS_USERS]))
         # What the corpus repeats is an expression of its own, unless it is a natural, rarer slip.
-        natural = not seen or (worst <= LIKE_SHAPE and seen < count - (worst > LIKE_SOUND) * 3)
+        natural = not seen or (worst <= LIKE_SHAPE and seen < count - (worst > LIKE_SOUND) * 2)
         if 0 < slips < 4 and natural and cost - count < lowest:
             best, lowest = row, cost - count
         row, probes = next_row(table, key, probes)
@@ -209,12 +208,12 @@ def _chance(odds: float) -> float:
 
 
 @njit
-def _verdict(probabilities: np.ndarray) -> tuple[int, float]:
+def _verdict(probabilities: np.ndarray, sure: float) -> tuple[int, float]:
     """A set phrase is an idiom only where that alone is likely."""
     phrase = np.float64(probabilities[IDIOM] + probabilities[PREFAB])
     if probabilities[PROPER] > phrase:
         return PROPER, np.float64(probabilities[PROPER])
-    return IDIOM if probabilities[IDIOM] >= _SURE_IDIOM else PREFAB, min(phrase, 1.0)
+    return IDIOM if probabilities[IDIOM] >= sure else PREFAB, min(phrase, 1.0)
 
 
 @njit

@@ -2,6 +2,7 @@
 
 import functools
 
+from ..corpus.folding import Folding
 from ..corpus.scripts import lean, to_simplified, to_traditional
 
 
@@ -10,6 +11,14 @@ def both_scripts(text: str) -> tuple[str, str]:
     is_plain = text.encode("gb2312", "ignore").decode("gb2312") == text
     simplified = text if is_plain else to_simplified(text)
     return simplified, text if lean(text) > 0 else to_traditional(simplified)
+
+
+def plain_glyphs(text: str, fold: Folding) -> str:
+    """Simplified text with any old glyph, such as 汙, replaced by the one that GB 2312 has."""
+    plain = (each if each.encode("gb2312", "ignore") else fold(each) for each in text)
+    return "".join(
+        new if new.encode("gb2312", "ignore") else old for old, new in zip(text, plain, strict=True)
+    )
 
 
 class Script:

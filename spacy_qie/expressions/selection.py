@@ -34,7 +34,9 @@ def four_grams(table: NgramTable, usage: Usage) -> Iterator[FourGram]:
     four, extensions = table[4], extension(table)
     rows = np.flatnonzero((usage.share(ALIGNED) >= 0.7) & (extensions <= 0.9))
     extracted = (pmi(table) >= MIN_PMI) & (extensions <= MAX_EXTENSION)
-    idiom_like = (usage.share(NEIGHBOURS) > 0) & (usage.share(TOPIC) > -1) & (four.frequency >= 8)
+    idiom_like = (
+        (usage.share(NEIGHBOURS) > -0.2) & (usage.share(TOPIC) > -2) & (four.frequency >= 7)
+    )
     shares = [usage.share(column) for column in (ALIGNED, OPENING, PAUSED)]
     columns = [
         column[rows].tolist()
@@ -58,7 +60,7 @@ def is_name(gram: FourGram, listing: Listing, classes: Mapping[str, str]) -> boo
 
 def is_prefab(gram: FourGram, listing: Listing, classes: Mapping[str, str]) -> bool:
     """A list of set phrases holds it, or it is a formula that stands alone between pauses."""
-    if not gram.is_extracted or listing.tag == "m":
+    if not gram.is_extracted or listing.tag in ("m", "q"):
         return False
     head, tail = (classes.get(half) for half in (gram.text[:2], gram.text[2:]))
     is_term = tail in _NOUN_CLASSES or classes.get(gram.text[1:]) in _NOUN_CLASSES

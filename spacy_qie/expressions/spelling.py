@@ -6,7 +6,7 @@ from numba import njit
 from .evidence import CORNERS, READING, ROUGH_READING, SECOND_READING
 
 # Minus the logarithm of the chance of each slip, set on development data.
-SAME_SOUND, LIKE_SOUND, LIKE_SHAPE, UNLIKE = 5.0, 7.0, 9.5, 12.0
+SAME_SOUND, LIKE_SOUND, LIKE_SHAPE, UNLIKE = 4.5, 5.5, 10.5, 15.0
 
 
 @njit(cache=True)

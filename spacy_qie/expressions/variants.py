@@ -66,7 +66,11 @@ def _relation(lesser: Listing, greater: Listing, slip: float, share: float) -> i
         # A dictionary also refers to mere synonyms, which stay idioms of their own if in use.
         minor = share < 0.4 and not lesser.documents
         return VARIANT if refers and not defined and minor else None
-    if not refers and (_means_otherwise(lesser, greater) or (slip > LIKE_SOUND and share > 0.1)):
+    # The Xinhua list gives some plain misspellings an explanation of their own.
+    doubtful = not curated and slip <= LIKE_SOUND and share < 0.15
+    if not (refers or doubtful) and (
+        _means_otherwise(lesser, greater) or (slip > LIKE_SOUND and share > 0.1)
+    ):
         return None
     accepted = curated and (share >= _ACCEPTED_SHARE or defined)
     return VARIANT if accepted or share > 0.8 else MISSPELT

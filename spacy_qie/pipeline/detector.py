@@ -35,11 +35,12 @@ register_extensions()
 
 
 class Settings(NamedTuple):
-    spans_key: str = "qie"
-    threshold: float = 0.5
-    labels: tuple[str, ...] = LABELS[:NONE]
-    misspellings: bool = True
-    unseen: bool = True
+    spans_key: str
+    threshold: float
+    labels: tuple[str, ...]
+    misspellings: bool
+    unseen: bool
+    idiom_threshold: float
 
 
 class Candidate(NamedTuple):
@@ -70,8 +71,9 @@ class Detector(StoredAsFiles, TrainablePipe):
         tokenizer: Any = None,
     ) -> None:
         """No token is split where a rule of `tokenizer` joined it."""
-        if not 0 <= settings.threshold <= 1:
-            raise InputError(f"The threshold lies between 0 and 1, unlike {settings.threshold}.")
+        for threshold in (settings.threshold, settings.idiom_threshold):
+            if not 0 <= threshold <= 1:
+                raise InputError(f"A threshold lies between 0 and 1, unlike {threshold}.")
         if unknown := sorted(set(settings.labels) - set(LABELS[:NONE])):
             raise InputError(f"There is no label {unknown[0]!r}: use {', '.join(LABELS[:NONE])}.")
         super().__init__(vocab, model, name)

@@ -12,7 +12,7 @@ from ..expressions.finder import Weights
 from ..expressions.lexicon import LABELS
 
 MODEL_FORMAT = Format("detector model", 1)
-_HIDDEN_SYMBOLS = 0.1  # the share of embeddings left out in training, against learning by heart
+_HIDDEN_SYMBOLS = 0.3  # the share of embeddings left out in training, against learning by heart
 
 
 def build_classifier(rows: int, width: int, hidden_width: int) -> Model:

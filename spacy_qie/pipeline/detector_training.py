@@ -21,7 +21,8 @@ from ..expressions.lexicon import LABELS, NONE, PROPER
 from .detector_tokens import token_array
 
 UNKNOWN, UNLISTED = -1, len(LABELS)
-_TRUST = 0.5
+# The examples show nearly all listed expressions, but only a sample of the other candidates.
+_UNLISTED_WEIGHT = 2.5
 Range = tuple[int, int]
 
 
@@ -77,7 +78,9 @@ def gradient(guesses: np.ndarray, labels: np.ndarray, fallback: np.ndarray) -> n
     truths = np.where(
         labels[:, None] == UNKNOWN, fallback, np.eye(len(LABELS))[labels.clip(max=NONE)]
     )
-    weights = np.where(labels == UNLISTED, guesses[:, PROPER:].sum(1) ** _TRUST, 1)
+    weights = np.where(
+        labels == UNLISTED, _UNLISTED_WEIGHT * np.sqrt(guesses[:, PROPER:].sum(1)), 1
+    )
     return ((guesses - truths) * weights[:, None]).astype(np.float32)
 
 

@@ -46,10 +46,11 @@ def make_lexicon_editor(
         "labels": ["IDIOM", "PREFAB", "PROPER"],
         "misspellings": True,
         "unseen": True,
+        "idiom_threshold": 0.9,
         "model": {
             "@architectures": "spacy_qie.CandidateClassifier.v1",
-            "rows": 4500,
-            "width": 16,
+            "rows": 2000,
+            "width": 8,
             "hidden_width": 64,
         },
         "scorer": {"@scorers": "spacy_qie.detector_scorer.v1"},
@@ -71,9 +72,10 @@ def make_detector(
     labels: list[str],
     misspellings: bool,
     unseen: bool,
+    idiom_threshold: float,
     scorer: Callable[..., dict[str, Any]] | None,
 ) -> Any:
     from ..detector import Detector, Settings
 
-    settings = Settings(spans_key, threshold, tuple(labels), misspellings, unseen)
+    settings = Settings(spans_key, threshold, tuple(labels), misspellings, unseen, idiom_threshold)
     return Detector(nlp.vocab, model, name, settings, scorer=scorer, tokenizer=nlp.tokenizer)
