@@ -50,7 +50,7 @@ def read_listings(
         listing = listings[fold(text)] if EXPRESSION.fullmatch(text) else Listing()
         listing.sources.add(source)
         if headword and not listing.text:
-            listing.text = text if source != "xinhua" else plain_glyphs(text, fold)
+            listing.text = plain_glyphs(text, fold)
         return listing
 
     # Spellings that fold alike (座无虚席, 坐无虚席) take that of the first entry to name them.

@@ -8,17 +8,20 @@ from ..corpus.scripts import lean, to_simplified, to_traditional
 
 def both_scripts(text: str) -> tuple[str, str]:
     """The Simplified and Traditional spellings. The one that `text` is in stays as it is."""
-    is_plain = text.encode("gb2312", "ignore").decode("gb2312") == text
-    simplified = text if is_plain else to_simplified(text)
+    simplified = text if _is_plain(text) else to_simplified(text)
     return simplified, text if lean(text) > 0 else to_traditional(simplified)
 
 
 def plain_glyphs(text: str, fold: Folding) -> str:
     """Simplified text with any old glyph, such as 汙, replaced by the one that GB 2312 has."""
-    plain = (each if each.encode("gb2312", "ignore") else fold(each) for each in text)
-    return "".join(
-        new if new.encode("gb2312", "ignore") else old for old, new in zip(text, plain, strict=True)
-    )
+    if _is_plain(text):
+        return text
+    plain = (each if _is_plain(each) else fold(each) for each in text)
+    return "".join(new if _is_plain(new) else old for old, new in zip(text, plain, strict=True))
+
+
+def _is_plain(text: str) -> bool:
+    return text.encode("gb2312", "ignore").decode("gb2312") == text
 
 
 class Script:
