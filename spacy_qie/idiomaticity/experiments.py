@@ -85,7 +85,7 @@ def select_groups(candidates: Candidates, index: CorpusIndex) -> dict[str, list[
     idioms = frequent(candidates.idioms)
     listed = {*idioms, *map(index.folding, labelled("IDIOM"))}
     prefabs = [text for text in candidates.prefabs if text not in listed]
-    prefabs = prefabs[: round(len(idioms) * PAPER_PREFABS / PAPER_IDIOMS)]
+    prefabs = prefabs[: _prefabs_for(len(idioms))]
     names = [text for text in frequent(candidates.names) if text not in listed]
     doubtful = set(map(index.folding, [*candidates.possible_names, *labelled("PROPER")]))
     return {
@@ -95,6 +95,10 @@ def select_groups(candidates: Candidates, index: CorpusIndex) -> dict[str, list[
         "general prefabs": [text for text in prefabs if text not in doubtful],
         "the lexicon's prefabs": [t for t in frequent(labelled("PREFAB")) if t not in listed],
     }
+
+
+def _prefabs_for(idioms: int) -> int:
+    return round(idioms * PAPER_PREFABS / PAPER_IDIOMS)
 
 
 class Sample:
@@ -119,8 +123,8 @@ class Sample:
     def draw(self, task: Task, seed: int) -> tuple[np.ndarray, np.ndarray]:
         """The rows of the task's two classes."""
         first, second = self.groups[task.positive], self.groups[task.negative]
-        if not task.balanced:
-            return first, second
+        if not task.balanced:  # the paper's ratio again, now that incomplete rows are gone
+            return first, second[: _prefabs_for(len(first))]
         random, size = np.random.default_rng(seed), min(len(first), len(second))
         return random.choice(first, size, replace=False), random.choice(second, size, replace=False)
 
@@ -128,7 +132,9 @@ class Sample:
         """Those for which the corpus has enough expressions."""
         tasks = {n: task for n, task in TASKS.items() if min(map(len, self.draw(task, 0))) >= FOLDS}
         if not tasks:
-            raise InputError(f"An experiment needs {FOLDS} frequent idioms: index more text.")
+            raise InputError(
+                f"Fewer than {FOLDS} idioms or prefabs have every score: index more text."
+            )
         return tasks
 
 

@@ -44,7 +44,6 @@ def build(tmp_path_factory, qie):
     lines = (json.dumps({"text": text, "label": label}) + "\n" for text, label in LEXICON.items())
     (folder / "lexicon.jsonl").write_text("".join(lines))
     (folder / "labels.tsv").write_text(LABELS, encoding="utf-8")
-    (folder / "idioms.txt").write_text(IDIOMS.replace(" ", "\n"), encoding="utf-8")
     sources = "--index", folder / "index", "--inventory", SAMPLE / "lexicon"
     assert qie("train", "characters", *sources, "-o", folder / "characters.npz") is None
     return folder
