@@ -16,7 +16,7 @@ _END = re.compile(
     r"(?<![\d.A-Z]\.)(?<!\.(?=[.a-zA-Z\d]))"  # not the dot of a list number, initial or name
     r"[。！？!?…”’」』）)】》〉〕\]]*(?:\"(?!\S))?\s*"
 )
-_CONTINUING = "，,、；;"
+_CONTINUING = "，,、；;"  # which also holds "", the end of the text
 
 
 def mark_sentences(doc: Doc) -> Doc:
@@ -25,13 +25,20 @@ def mark_sentences(doc: Doc) -> Doc:
     if length < 2 or doc.has_annotation(SENT_START):  # type: ignore[arg-type]
         return doc
     text = text_of(doc)
-    ends = [match.end() for match in _END.finditer(text)]
-    offsets = [end for end in ends if end < len(text) and text[end] not in _CONTINUING]
-    marks = np.empty(length, np.int64)
-    marks.fill(-1)
-    marks[0] = 1
+    offsets = [match.end() for match in _END.finditer(text)]
+    offsets = [end for end in offsets if text[end : end + 1] not in _CONTINUING]
+    marks = _ONE_SENTENCE[:length] if length <= len(_ONE_SENTENCE) else _one_sentence(length)
     if offsets:
         starts, wanted = doc.to_array(IDX), np.array(offsets, np.uint64)
-        tokens = starts[:-1].searchsorted(wanted)
+        tokens, marks = starts[:-1].searchsorted(wanted), marks.copy()
         marks[tokens[starts[tokens] == wanted]] = 1  # the ? inside a URL starts no token
-    return doc.from_array([SENT_START], marks.view(np.uint64))  # type: ignore[arg-type]
+    return doc.from_array([SENT_START], marks)  # type: ignore[arg-type]
+
+
+def _one_sentence(length: int) -> np.ndarray:
+    marks = np.full((length, 1), -1, np.int64)
+    marks[0] = 1
+    return marks.view(np.uint64)
+
+
+_ONE_SENTENCE = _one_sentence(1000)  # made ahead, since that takes longer than setting it
