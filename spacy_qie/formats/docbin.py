@@ -4,16 +4,20 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import srsly
+from spacy.attrs import ORTH, SENT_START, SPACY
 from spacy.language import Language
-from spacy.tokens import DocBin
+from spacy.tokens import Doc, DocBin
 
 from ..corpus.files import Record, line_error
 from ..errors import InputError
+from .spans import token_texts
 
 # A DocBin is written and read whole, so only parts keep memory flat.
 MAX_CHARACTERS = 20_000_000
 PART_CHARACTERS = 1_000_000
 PARTS = "part-*.spacy"
+_OUR_ATTRIBUTES: Any = [ORTH, SENT_START]
 _TRANSFORMER_STATES: Any = ("._.", "trf_data", None, None)
 
 
@@ -30,11 +34,26 @@ def pack(nlp: Language, batch: list[Record]) -> list[Packed]:
         if record.fields:
             doc.user_data["fields"] = record.fields
         try:
-            docs.add(doc)
+            if docs.attrs == _OUR_ATTRIBUTES:
+                _add_quickly(docs, doc, record.text)
+            else:
+                docs.add(doc)
         except (OverflowError, ValueError):
             problem = "a DocBin cannot hold so large a number or so deep a field. Make it a string."
             raise line_error(record.path, record.line, problem) from None
     return [Packed(docs, sum(len(record.text) + 1 for record in batch))]
+
+
+def _add_quickly(docs: DocBin, doc: Doc, text: str) -> None:
+    """`DocBin.add`, less its search of each token for eight annotations that ours do not have."""
+    docs.tokens.append(doc.to_array(_OUR_ATTRIBUTES))
+    docs.spaces.append(doc.to_array([SPACY]).astype(bool).reshape(-1, 1))
+    docs.flags.append({"has_unknown_spaces": doc.has_unknown_spaces})
+    docs.cats.append(doc.cats)
+    docs.user_data.append(srsly.msgpack_dumps(doc.user_data))
+    docs.span_groups.append(doc.spans.to_bytes())
+    docs.strings.update(token_texts(doc, text))
+    docs.strings.update(span.label_ for group in doc.spans.values() for span in group)
 
 
 def to_bytes(nlp: Language, batches: Iterable[Packed]) -> bytes:
@@ -68,5 +87,5 @@ def _merge(nlp: Language, batches: Iterable[Packed], limit: int) -> Iterator[Pac
 def _empty(nlp: Language) -> DocBin:
     # Each token attribute costs 8 bytes, and our own components set only one.
     if all(nlp.get_pipe_meta(name).factory.startswith("qie_") for name in nlp.pipe_names):
-        return DocBin(["SENT_START"], store_user_data=True)
+        return DocBin(_OUR_ATTRIBUTES, store_user_data=True)
     return DocBin(store_user_data=True)

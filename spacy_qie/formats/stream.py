@@ -1,5 +1,6 @@
 """Running a job over any amount of text, in order and in flat memory, on one or more processes."""
 
+import contextlib
 import multiprocessing
 import os
 import signal
@@ -21,6 +22,7 @@ Job = Callable[[Language, list[Record]], list[T]]
 
 BATCH_CHARACTERS = 100_000
 RECORD_OVERHEAD = 50  # what a record costs apart from its text, in characters
+ZONE_WORDS = 100_000
 MAX_CHARACTERS = 10_000_000
 
 
@@ -36,8 +38,10 @@ def run(
     nlp.max_length = MAX_CHARACTERS
     batches = _batches(records, batch_characters)
     if processes == 1:
-        for batch in batches:
-            yield from _work(job, nlp, batch)
+        worker = _Worker(job, nlp)
+        with worker.zone:
+            for batch in batches:
+                yield from worker(batch)
         return
     # nlp.pipe(n_process=…) would send every Doc back, which costs more than making it.
     pool = ProcessPoolExecutor(processes, initializer=_start_worker, initargs=(job, nlp))
@@ -77,17 +81,34 @@ def _batches(records: Iterable[Record], characters: int) -> Iterator[list[Record
         yield batch
 
 
-def _work(job: Job[T], nlp: Language, batch: list[Record]) -> list[T]:
-    with nlp.memory_zone():
-        return job(nlp, batch)
+class _Worker:
+    """Runs a job in a memory zone, which it renews when the vocabulary has grown large.
+
+    A zone for each batch would spend most of the time making the common words' lexemes again.
+    """
+
+    def __init__(self, job: Job[Any], nlp: Language) -> None:
+        self.job, self.nlp = job, nlp
+        self.zone = contextlib.ExitStack()
+        self._renew()
+
+    def __call__(self, batch: list[Record]) -> list[Any]:
+        if len(self.nlp.vocab) > self.limit:
+            self._renew()
+        return self.job(self.nlp, batch)
+
+    def _renew(self) -> None:
+        self.zone.close()
+        self.zone.enter_context(self.nlp.memory_zone())
+        self.limit = len(self.nlp.vocab) + ZONE_WORDS
 
 
-_worker: tuple[Job[Any], Language]
+_worker: _Worker
 
 
 def _start_worker(job: Job[Any], nlp: Language) -> None:
     global _worker
-    _worker = job, nlp
+    _worker = _Worker(job, nlp)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent stops its workers
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
@@ -100,4 +121,4 @@ def _exit_with_parent() -> None:
 
 
 def _work_in_worker(batch: list[Record]) -> list[Any]:
-    return _work(*_worker, batch)
+    return _worker(batch)

@@ -20,11 +20,17 @@ def cut_lines(
 ) -> list[str]:
     """The job behind `qie tokenize`. It makes no Doc, and for most lines no list of words."""
     tokenizer: Any = nlp.tokenizer
-    texts, cut = [record.text for record in batch], tokenizer.cut
+    texts = [record.text for record in batch]
+
+    def join_words(text: str) -> str:
+        words = filterfalse(str.isspace, tokenizer.cut(text, search=search))
+        # A line feed can share a token with a combining mark.
+        return separator.join([word.replace("\n", " ") for word in words])
+
     is_plain = separator == " " and not search
     quick = _space_quickly(tokenizer.segmenter, texts) if is_plain else None
     lines = [
-        line or separator.join(filterfalse(str.isspace, cut(text, search=search) if text else ()))
+        line or (text and join_words(text))
         for text, line in zip(texts, quick or [""] * len(texts), strict=True)
     ]
     return ["\n".join(lines) + "\n"]

@@ -10,6 +10,7 @@ from spacy import displacy
 from spacy.tokens import DocBin
 from spacy.vocab import Vocab
 
+from spacy_qie.corpus.files import Record
 from spacy_qie.formats import docbin, stream
 from spacy_qie.formats.colors import COLORS
 from spacy_qie.idiomaticity.scores import SCORES
@@ -110,6 +111,15 @@ def test_a_docbin_keeps_spans_scores_sentences_and_fields(qie, save, nlp):
     assert doc.user_data["fields"]["id"] == 7
 
 
+def test_the_quick_docbin_is_spacys_own(pipeline):
+    batch = [Record(text, "a.txt", 1, {}) for text in TEXT.splitlines()]
+    [(ours, _)] = docbin.pack(pipeline, batch)
+    theirs = DocBin(ours.attrs, store_user_data=True, docs=map(pipeline, TEXT.splitlines()))
+    assert ours.strings <= theirs.strings
+    theirs.strings = ours.strings
+    assert ours.to_bytes() == theirs.to_bytes()
+
+
 def test_too_much_for_one_docbin_goes_into_parts(qie, save, monkeypatch):
     monkeypatch.setattr(docbin, "MAX_CHARACTERS", 10)
     monkeypatch.setattr(docbin, "PART_CHARACTERS", 10)
@@ -153,7 +163,7 @@ def test_tokenize_agrees_with_cut_on_any_line(qie, save, nlp):
     texts = ["".join(chance.choices(pieces, k=chance.randrange(9))) for _ in range(2000)]
     expected = [" ".join(w for w in nlp.tokenizer.cut(text) if not w.isspace()) for text in texts]
     output = qie("tokenize", save("a.jsonl", [{"text": text} for text in texts]))
-    assert output.split("\n") == [*expected, ""]
+    assert output.split("\n")[:-1] == [line.replace("\n", " ") for line in expected]
 
 
 def test_tokenize_takes_a_mode_and_finds_inner_words(qie, save, fresh_nlp):

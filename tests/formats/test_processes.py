@@ -32,11 +32,14 @@ def test_an_endless_input_streams_in_order(pipeline, processes):
     results.close()
 
 
-def test_streaming_leaves_no_strings_behind(pipeline):
-    records = [Record(f"型号 X{n}Y", "a.txt", n, {}) for n in range(2000)]
+def test_the_vocabulary_stays_small_and_the_words_right(pipeline, monkeypatch):
+    monkeypatch.setattr(stream, "ZONE_WORDS", 100)
+    records = [Record(f"化险为夷 {n}", "a.txt", n, {}) for n in range(2000)]
     before = len(pipeline.vocab.strings)
-    assert len(list(stream.run(JOB, pipeline, records))) == 2000
-    assert len(pipeline.vocab.strings) < before + 20
+    for n, line in enumerate(stream.run(JOB, pipeline, records, batch_characters=1000)):
+        assert f'"tokens": ["化险为夷", "{n}"]' in line
+        assert len(pipeline.vocab.strings) < before + 300
+    assert n == 1999
 
 
 def test_spawned_workers_give_the_same(qie, save):

@@ -63,13 +63,12 @@ function describe(mark) {
     element("p", "note", `${MATCHES[mark.dataset.match] ?? ""} ${times} in this text.`),
     ...rated.map(scoreRow),
     element("p", "caption", rated.length
-      ? "Grey: all idioms. Percentages: idioms that score lower."
+      ? "Grey: all idioms. %: its rank among them."
       : "There is no evidence to score it by."),
   ].filter(Boolean);
 }
 
 let current = null;
-let closing = 0;
 
 function place() {
   if (!current) return;
@@ -84,7 +83,8 @@ function place() {
 }
 
 function show(mark) {
-  clearTimeout(closing);
+  // Unless its expression was clicked, the card lets the pointer through to the text below.
+  card.classList.toggle("pinned", mark === document.activeElement);
   if (mark === current) return;
   current?.removeAttribute("aria-describedby");
   current = mark;
@@ -99,10 +99,8 @@ const markAt = (node) => node.closest?.("mark[tabindex]") ?? null;
 
 // Movement, not entry: text that scrolls under a resting pointer must not take the card.
 document.addEventListener("pointermove", ({ target, pointerType }) => {
-  if (pointerType === "touch") return;
-  clearTimeout(closing);
-  if (markAt(target)) show(markAt(target));
-  else if (!card.contains(target)) closing = setTimeout(() => show(markAt(document.activeElement)), 150);
+  if (pointerType === "touch" || card.contains(target)) return;
+  show(markAt(target) ?? markAt(document.activeElement));
 });
 document.addEventListener("focusin", ({ target }) => card.contains(target) || show(markAt(target)));
 document.addEventListener("click", ({ target }) => {
