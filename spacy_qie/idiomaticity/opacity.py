@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 FORMAT = Format("opacity model", 1)
 PENALTY = 0.002  # scikit-learn's C, by cross-validation on the development labels
+_FLAGS = {"0": False, "0.0": False, "1": True, "1.0": True}
 
 
 @dataclass
@@ -66,11 +67,14 @@ class OpacityModel:
 
 def read_labels(path: Path) -> dict[str, bool]:
     """Rows of an idiom, then 1 if it is figurative or 0 if it is plain."""
-    labels = {}
-    for number, (idiom, *flags) in read_rows(path):
-        if flags[:1] not in (["0"], ["1"]):
-            raise line_error(path, number, "write an idiom, then 1 (figurative) or 0 (plain).")
-        labels[idiom] = flags[0] == "1"
+    labels, rows = {}, read_rows(path)
+    width = max([2, *(len(cells) for _, cells in rows)])
+    for number, cells in rows:
+        # A short row has lost an empty cell, so its second may be another column's.
+        if len(cells) < width or cells[1] not in _FLAGS:
+            problem = "write an idiom, then 1 (figurative) or 0 (plain), and leave no cell empty."
+            raise line_error(path, number, problem)
+        labels[cells[0]] = _FLAGS[cells[1]]
     if len(set(labels.values())) < 2:
         raise InputError(f"{path} needs both figurative (1) and plain (0) idioms: add some.")
     return labels

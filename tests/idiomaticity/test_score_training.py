@@ -123,7 +123,12 @@ def test_what_is_missing_gets_one_line_and_no_output(train_scores, tmp_path, opt
 
 
 @pytest.mark.parametrize(
-    ("text", "message"), [("画蛇添足\t1\n尽善尽美\t2\n", "line 2"), ("画蛇添足\t1\n", "needs both")]
+    ("text", "message"),
+    [
+        ("画蛇添足\t1\n尽善尽美\t2\n", "line 2"),
+        ("画蛇添足\t1\n", "needs both"),
+        ("画蛇添足\t\t0\n尽善尽美\t0\t1\n", "line 1"),
+    ],
 )
 def test_bad_labels_are_refused(tmp_path, text, message):
     (tmp_path / "labels.tsv").write_text(text, encoding="utf-8")
