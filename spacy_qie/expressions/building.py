@@ -96,10 +96,10 @@ def _idiom_entries(
             for match in (VARIANT, MISSPELT)
         )
         if (
-            "，" in listing.text
-            and index.folding(run_on := listing.text.replace("，", "")) not in listings
+            len(listing.text) > 4
+            and index.folding(twin := _repunctuated(listing.text)) not in listings
         ):
-            variants.append(run_on)
+            variants.append(twin)
         count = sum(frequency[each] for each in (key, *others[key]))
         entries.append(
             Entry(
@@ -111,6 +111,13 @@ def _idiom_entries(
             )
         )
     return entries
+
+
+def _repunctuated(saying: str) -> str:
+    """A saying without its commas, or one of two equal halves with a comma between them."""
+    if "，" in saying or len(saying) != 8:
+        return saying.replace("，", "")
+    return f"{saying[:4]}，{saying[4:]}"
 
 
 def _frequencies(index: CorpusIndex, keys: list[str]) -> dict[str, int]:

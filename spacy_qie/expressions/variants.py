@@ -95,7 +95,8 @@ def _means_otherwise(one: Listing, other: Listing) -> bool:
         if len({bool(_NEGATION.search(gloss)) for gloss in glosses}) == 2 and not verdicts:
             return True
         verdicts.append(_overlap(*(set(_ENGLISH_WORD.findall(gloss)) for gloss in glosses)) < 0.2)
-    return bool(verdicts) and all(verdicts)
+    is_established = one.cedict and not one.cedict.is_reference and "revised" in one.sources
+    return any(verdicts) if is_established else bool(verdicts) and all(verdicts)
 
 
 def _overlap(one: set[str], other: set[str]) -> float:
