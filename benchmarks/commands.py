@@ -53,14 +53,15 @@ def compare(arguments: argparse.Namespace, folder: Path) -> None:
 
 
 def measure(arguments: argparse.Namespace, folder: Path) -> None:
-    news = arguments.data / "corpus" / NEWS
-    texts = [write_text(news, size, folder / f"{size}.txt") for size in (5, 20)]
+    # The same words in both, so that only what is kept for each line could make a difference.
+    news = write_text(arguments.data / "corpus" / NEWS, 1, folder / "news.txt")
+    texts = [write_text(news, size, folder / f"{size}.txt") for size in (4, 12)]
     rows = []
     for layout in FORMATS:
         small, large = (cost_of(*qie(arguments.model, f"annotate -f {layout}", t)) for t in texts)
         peaks = [round(cost.gigabytes * 1000) for cost in (small, large)]
-        rows.append([f"`{layout}`", f"{15 / (large.cpu - small.cpu):.1f}", *peaks])
-    header = ["Format", "MB a CPU second", "Peak MB on 5 MB", "Peak MB on 20 MB"]
+        rows.append([f"`{layout}`", f"{8 / (large.cpu - small.cpu):.1f}", *peaks])
+    header = ["Format", "MB a CPU second", "Peak MB on 4 MB", "Peak MB on 12 MB"]
     print_table("qie annotate, start-up left out of the speed", header, rows)
 
 

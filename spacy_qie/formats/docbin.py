@@ -18,6 +18,8 @@ MAX_CHARACTERS = 20_000_000
 PART_CHARACTERS = 1_000_000
 PARTS = "part-*.spacy"
 _OUR_ATTRIBUTES: Any = [ORTH, SENT_START]
+_NO_DATA = srsly.msgpack_dumps({})
+_EMPTY_GROUPS: dict[tuple[str, ...], bytes] = {}
 _TRANSFORMER_STATES: Any = ("._.", "trf_data", None, None)
 
 
@@ -50,8 +52,16 @@ def _add_quickly(docs: DocBin, doc: Doc, text: str) -> None:
     docs.spaces.append(doc.to_array([SPACY]).astype(bool).reshape(-1, 1))
     docs.flags.append({"has_unknown_spaces": doc.has_unknown_spaces})
     docs.cats.append(doc.cats)
-    docs.user_data.append(srsly.msgpack_dumps(doc.user_data))
-    docs.span_groups.append(doc.spans.to_bytes())
+    # Each call of srsly's packer searches its registry, so texts with nothing found share one.
+    docs.user_data.append(srsly.msgpack_dumps(doc.user_data) if doc.user_data else _NO_DATA)
+    groups = doc.spans
+    if any(len(group) or group.attrs for group in groups.values()):
+        docs.span_groups.append(groups.to_bytes())
+    else:
+        names = tuple(groups)
+        docs.span_groups.append(
+            _EMPTY_GROUPS.get(names) or _EMPTY_GROUPS.setdefault(names, groups.to_bytes())
+        )
     docs.strings.update(token_texts(doc, text))
     docs.strings.update(span.label_ for group in doc.spans.values() for span in group)
 
