@@ -7,17 +7,18 @@ import numpy as np
 from numba import njit
 
 from .evidence import NATS_PER_LEVEL, NOT_HAN, WORD_COUNT, level, look_up
+from .jit import helper
 
 REACH = 3  # the length of the longest word
 IMPOSSIBLE = 1e4
 
 
-@njit
+@helper
 def word_cost(
     numbers: np.ndarray, start: int, end: int, pilots: np.ndarray, slots: np.ndarray, unknown: float
 ) -> float:
     """`unknown` is the cost of a word that was counted once."""
-    packed = 0
+    packed = np.int64(0)
     for i in range(start, end):
         if numbers[i] == NOT_HAN:
             return 0.0 if end - start == 1 else IMPOSSIBLE
@@ -26,7 +27,7 @@ def word_cost(
     return unknown - count * NATS_PER_LEVEL if count or end - start == 1 else IMPOSSIBLE
 
 
-@njit
+@njit(cache=True, no_cfunc_wrapper=True, _nrt=False)
 def readings(
     numbers: np.ndarray, start: int, end: int, pilots: np.ndarray, slots: np.ndarray, unknown: float
 ) -> tuple[float, float]:

@@ -9,6 +9,8 @@ from numba import njit
 from ..corpus.folding import HAN_RANGES, Folding
 from ..corpus.storage import Format
 from ..segment.hashing import EMPTY_KEY, extend, perfect_hash, scale, slot_of
+from ..segment.sheet import kernel
+from .jit import helper
 
 # A character's number is its rank in the alphabet, after these two.
 NOT_HAN, RARE = 0, 1
@@ -117,12 +119,12 @@ def pack(numbers: np.ndarray) -> np.ndarray:
     return (numbers.astype(np.uint64) << shifts).sum(1, dtype=np.uint64)
 
 
-@njit(cache=True)
+@kernel
 def slot_of_all(keys: np.ndarray, pilots: np.ndarray, size: int) -> np.ndarray:
     return np.array([slot_of(key, pilots[scale(key, len(pilots))], size) for key in keys])
 
 
-@njit
+@helper
 def look_up(pilots: np.ndarray, slots: np.ndarray, packed: int) -> int:
     """The fields of a packed n-gram. They are all 0 if the table lacks it."""
     key = extend(EMPTY_KEY, packed)
@@ -131,6 +133,6 @@ def look_up(pilots: np.ndarray, slots: np.ndarray, packed: int) -> int:
     return 0 if fields >> _PAYLOAD else np.int64(fields)
 
 
-@njit
+@njit(inline="always")
 def level(fields: int, field: int) -> int:
     return fields >> field * FIELD_BITS & MAX_LEVEL

@@ -18,6 +18,7 @@ from .evidence import (
     level,
     look_up,
 )
+from .jit import OPTIONS, helper
 
 # A candidate's row starts with the embedding rows of its four characters and of the word classes
 # of its halves. The measures follow.
@@ -27,31 +28,29 @@ WORD_CLASSES = MAX_LEVEL + 1
 
 _LEVELS = np.arange(MAX_LEVEL + 1)
 _LOG_COUNTS = np.where(_LEVELS < EXACT_COUNTS, np.log1p(_LEVELS), _LEVELS / 4 + 0.2) / 2
-_COMMON_PAIR, _FUNCTION_WORD = 11, 22  # levels: about 250 and 60,000 occurrences
+_COMMON_PAIR, _FUNCTION_WORD = 11, 22  # levels: 250 and 60,000 occurrences, or 200 idioms
 
 
-@njit
+@helper
 def is_candidate(packed: int, pilots: np.ndarray, slots: np.ndarray) -> bool:
     """Whether the corpus holds the four characters together, or is too small to tell.
 
-    It would have kept an expression that is made of common pairs or has several function words.
+    It would have kept an expression that has common pairs, or a function word rare in idioms.
     """
     if level(look_up(pilots, slots, packed), FREQUENCY) > ONLY_LISTED:
         return True
+    for i in range(4):
+        single = look_up(pilots, slots, packed >> 48 - 16 * i & 0xFFFF)
+        if level(single, WORD_COUNT) >= _FUNCTION_WORD > level(single, IN_IDIOMS + i):
+            return False
     common = 0
     for shift in range(0, 48, 16):
         pair = look_up(pilots, slots, packed >> shift & 0xFFFFFFFF)
         common += level(pair, FREQUENCY) >= _COMMON_PAIR
-        if common > 1:
-            return False
-    function_words = 0
-    for shift in range(0, 64, 16):
-        single = look_up(pilots, slots, packed >> shift & 0xFFFF)
-        function_words += level(single, WORD_COUNT) >= _FUNCTION_WORD
-    return function_words < 2
+    return common < 2
 
 
-@njit
+@helper
 def describe(
     packed: int, listed: bool, pilots: np.ndarray, slots: np.ndarray, row: np.ndarray
 ) -> None:
@@ -82,7 +81,7 @@ def describe(
             at += 1
 
 
-@njit
+@njit(inline="always")
 def _scaled(found: int, field: int) -> float:
     return level(found, field) / 6 - 2
 
@@ -113,7 +112,7 @@ def find_candidates(
     return starts[:count]
 
 
-@njit(fastmath=True)
+@njit(fastmath=True, error_model="numpy", **OPTIONS)
 def judge(
     row: np.ndarray,
     embeddings: np.ndarray,
@@ -139,9 +138,9 @@ def judge(
         inputs[(SYMBOLS + 2) * width + k] = row[SYMBOLS + k]
     inputs[size - 1] = states[units] = 1
     for unit in range(units):
-        total = np.float32(0)
-        for k in range(size):
-            total += hidden[unit, k] * inputs[k]
+        total, weights = np.float32(0), hidden[unit]
+        for k in range(np.uint64(size)):  # unsigned, so that the loop is vectorised
+            total += weights[k] * inputs[k]
         states[unit] = max(total, np.float32(0))
     norm = 0.0
     for label in range(len(output)):

@@ -5,6 +5,7 @@ import math
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
+import numba
 import numpy as np
 
 from ..corpus.folding import to_codes
@@ -54,7 +55,7 @@ class Finder:
             raise InputError(f"A lexicon holds at most {MAX_ROWS:,} spellings.")
         self.lexicon, self.evidence = lexicon, evidence
 
-    def arguments(
+    def search(
         self,
         weights: Weights,
         threshold: float,
@@ -62,8 +63,7 @@ class Finder:
         misspellings: bool,
         unseen: bool,
         idiom_threshold: float,
-    ) -> tuple[np.ndarray, ...]:
-        """All that `find` needs besides a text."""
+    ) -> "Search":
         evidence, lexicon = self.evidence, self.lexicon
         wanted = [label in labels for label in LABELS]
         settings = np.array(
@@ -71,7 +71,9 @@ class Finder:
         )
         corpus = evidence.characters, evidence.likeness, evidence.pilots, evidence.slots
         bits, table, spelled = self._keys
-        return settings, *corpus, bits, table, lexicon.rows, lexicon.offsets, spelled, *weights
+        return Search(
+            settings, *corpus, bits, table, lexicon.rows, lexicon.offsets, spelled, *weights
+        )
 
     def row(self, text: str) -> int:
         """The lexicon's row that spells `text` in either script, or NO_ROW."""
@@ -81,7 +83,7 @@ class Finder:
         return int(first_rows(self._keys[1], key)[0])
 
     def standard_form(self, written: str, row: int, match: int, script: Script) -> tuple[str, str]:
-        """The canonical form of what `find` found, and the name of the match."""
+        """The canonical form of what a search found, and the name of the match."""
         if row == NO_ROW or written in (spellings := self.lexicon.spellings(row)):
             return written, MATCHES[match]
         if match == EXACT and has_other_character(written, *spellings):
@@ -136,8 +138,20 @@ class Finder:
         return *build_keys(codes, numbers, offsets, idioms, self.evidence.likeness), numbers
 
 
-def find(
-    text: str, tokens: np.ndarray, locked: np.ndarray, arguments: tuple[np.ndarray, ...]
-) -> list[Found]:
-    """The expressions in `text`. `tokens` has each token's offset and length."""
-    return find_expressions(to_codes(text), tokens, locked, *arguments)
+class Search:
+    """`find_expressions`, called without Numba's check of each argument's type."""
+
+    def __init__(self, *arguments: np.ndarray) -> None:
+        self.arguments = arguments
+        examples = *arguments, to_codes(""), np.zeros((1, 2), np.uint64), NOTHING_LOCKED
+        compiled = find_expressions.compile(tuple(map(numba.typeof, examples)))
+        self._find = functools.partial(compiled, *arguments)
+
+    def __call__(
+        self, text: str, tokens: np.ndarray, locked: np.ndarray = NOTHING_LOCKED
+    ) -> list[Found]:
+        """`tokens` has each token's offset and length, as contiguous uint64."""
+        return self._find(to_codes(text), tokens, locked)
+
+    def __reduce__(self) -> tuple[type, tuple[np.ndarray, ...]]:
+        return Search, self.arguments

@@ -5,11 +5,11 @@ four characters and under its sound. The bit set also holds every prefix, so a s
 """
 
 import numpy as np
-from numba import njit
 
 from ..segment.hashing import EMPTY_KEY, extend, scale
 from ..segment.sheet import kernel
 from .evidence import ROUGH_READING
+from .jit import helper
 
 NO_ROW = -1
 NEAR_KEYS = 5
@@ -34,19 +34,19 @@ def build_keys(
     return bits, table
 
 
-@njit
+@helper
 def near_key(packed: int, sounds: int, choice: int) -> np.uint64:
     """The key of four packed numbers without character `choice`, or for 4, that of their sounds."""
     return extend(EMPTY_KEY, packed | 0xFFFF << 16 * choice if choice < 4 else sounds | _BY_SOUND)
 
 
-@njit(inline="always")
+@helper
 def may_hold(bits: np.ndarray, key: np.uint64) -> bool:
     mask = _bits_of(key)
     return bits[scale(key, len(bits))] & mask == mask
 
 
-@njit
+@helper
 def next_row(table: np.ndarray, key: np.uint64, probes: int) -> tuple[int, int]:
     """The next row under `key` after so many `probes`, or NO_ROW, and the probes made by then."""
     home = np.int64(scale(key, len(table)))
@@ -65,13 +65,13 @@ def first_rows(table: np.ndarray, keys: np.ndarray) -> np.ndarray:
     return rows
 
 
-@njit
+@helper
 def _bits_of(key: np.uint64) -> np.uint64:
     one, last = np.uint64(1), np.uint64(63)
     return one << (key & last) | one << (key >> np.uint64(6) & last)
 
 
-@njit
+@helper
 def _store(bits: np.ndarray, table: np.ndarray, key: np.uint64, row: int) -> None:
     bits[scale(key, len(bits))] |= _bits_of(key)
     slot = np.int64(scale(key, len(table)))
@@ -92,12 +92,12 @@ def _fill(
     likeness: np.ndarray,
 ) -> None:
     for row in range(len(offsets) - 1):
-        key, last = extend(EMPTY_KEY, codes[offsets[row]]), offsets[row + 1] - 2
+        key, last = extend(EMPTY_KEY, np.int64(codes[offsets[row]])), offsets[row + 1] - 2
         for i in range(offsets[row] + 1, last + 1):
-            key = extend(key, codes[i])
-            _store(bits, table, key, row if i == last else NO_ROW)
+            key = extend(key, np.int64(codes[i]))
+            _store(bits, table, key, np.int64(row if i == last else NO_ROW))
     for row in near:
-        packed = sounds = 0
+        packed = sounds = np.int64(0)
         for i in range(offsets[row], offsets[row] + 4):
             packed = packed << 16 | numbers[i]
             sounds = sounds << 16 | likeness[numbers[i], ROUGH_READING]

@@ -3,7 +3,6 @@
 import math
 
 import numpy as np
-from numba import njit
 
 from ..segment.hashing import EMPTY_KEY, extend
 from ..segment.sheet import kernel
@@ -19,6 +18,7 @@ from .evidence import (
     look_up,
 )
 from .features import MEASURES, SYMBOLS, describe, is_candidate, judge
+from .jit import helper
 from .keys import NEAR_KEYS, NO_ROW, may_hold, near_key, next_row
 from .lexicon import (
     COUNT,
@@ -41,7 +41,7 @@ INSIDE, LOCKED = -1, -2
 THRESHOLD, IDIOM_THRESHOLD, UNKNOWN_COST, FIND_MISSPELT, FIND_UNSEEN, WANTED = range(6)
 
 # Log-odds, set on development data.
-_TOKEN_EDGE = 2.0  # for each edge on which the tokens agree, and against each that splits one
+_SPLIT_COST = 4.0  # against each edge that falls inside a token
 _MAX_ODDS = 6.0
 _USERS_COUNT = 1000  # how frequent we take a user's expression to be, at least
 
@@ -74,9 +74,6 @@ def token_map(length: int, tokens: np.ndarray, locked: np.ndarray) -> np.ndarray
 
 @kernel
 def find_expressions(
-    codes: np.ndarray,
-    tokens: np.ndarray,
-    locked: np.ndarray,
     settings: np.ndarray,
     characters: np.ndarray,
     likeness: np.ndarray,
@@ -90,6 +87,9 @@ def find_expressions(
     embeddings: np.ndarray,
     hidden: np.ndarray,
     output: np.ndarray,
+    codes: np.ndarray,
+    tokens: np.ndarray,
+    locked: np.ndarray,
 ) -> list[tuple[int, int, int, int, int, int, int, float]]:
     """Each span's start, end, first token, end token, label, match, standard row and confidence.
 
@@ -101,7 +101,7 @@ def find_expressions(
     features = np.empty(size + len(output) + hidden.shape[1] + output.shape[1], np.float32)
     work = features[size:]
     found = [(0, 0, 0, 0, 0, 0.0, 0.0)][:0]
-    packed = sounds = run = 0
+    packed = sounds = run = np.int64(0)
     for start in range(len(codes) - 1, -1, -1):
         packed = packed >> 16 | np.int64(numbers[start]) << 48
         sounds = sounds >> 16 | np.int64(likeness[numbers[start], ROUGH_READING]) << 48
@@ -109,9 +109,9 @@ def find_expressions(
         if edges[start] == LOCKED:
             continue
         unlisted = run >= 4 and edges[start + 4] != LOCKED
-        key = extend(EMPTY_KEY, folded[start])
+        key = extend(EMPTY_KEY, np.int64(folded[start]))
         for end in range(start + 2, len(codes) + 1):
-            key = extend(key, folded[end - 1])
+            key = extend(key, np.int64(folded[end - 1]))
             if not may_hold(bits, key):
                 break
             row = next_row(table, key, np.int64(0))[0]
@@ -122,7 +122,7 @@ def find_expressions(
             label, users = np.int64(rows[standard, LABEL]), rows[standard, IS_USERS]
             count = max(rows[standard, COUNT] + 1, _USERS_COUNT * users)
             inside, across = readings(numbers, start, end, pilots, slots, unknown)
-            odds = across - min(inside, unknown - math.log(count)) + _agreement(edges, start, end)
+            odds = across - min(inside, unknown - math.log(count)) - _splitting(edges, start, end)
             if (
                 label == IDIOM
                 or users
@@ -137,7 +137,7 @@ def find_expressions(
             continue
         meant, cost = NO_ROW, np.inf
         for choice in range(NEAR_KEYS if settings[FIND_MISSPELT] else 0):
-            key = near_key(packed, sounds, choice)
+            key = near_key(packed, sounds, np.int64(choice))
             if may_hold(bits, key):
                 seen = level(look_up(pilots, slots, packed), FREQUENCY) * NATS_PER_LEVEL
                 row, row_cost = _nearest(key, packed, seen, table, rows, offsets, spelled, likeness)
@@ -145,8 +145,12 @@ def find_expressions(
                     meant, cost = row, row_cost
         if meant != NO_ROW:
             inside, across = readings(numbers, start, start + 4, pilots, slots, unknown)
+            # A slip misleads the tokenizer, so one edge inside a token is no evidence against it.
             odds = (
-                min(inside, across) - unknown - cost + min(_agreement(edges, start, start + 4), 0)
+                min(inside, across)
+                - unknown
+                - cost
+                - max(_splitting(edges, start, start + 4) - _SPLIT_COST, 0)
             )
             found.append((start, start + 4, IDIOM, MISSPELT, meant, _chance(odds), 2.0))
         aligned = edges[start] >= 0 and edges[start + 4] >= 0
@@ -158,7 +162,7 @@ def find_expressions(
     return _settle(found, edges, settings)
 
 
-@njit
+@helper
 def _nearest(
     key: np.uint64,
     packed: int,
@@ -179,6 +183,7 @@ def _nearest(
             if written != meant:
                 slip = slip_cost(likeness, written, meant)
                 slips, cost, worst = slips + 1, cost + slip, max(worst, slip)
+        cost = (cost + worst) / 2  # an input method gets whole words wrong, so more slips cost half
         count = math.log(max(rows[row, COUNT] + 1, _USERS_COUNT * rows[row, IS_USERS]))
         # What the corpus repeats is an expression of its own, unless it is a natural, rarer slip.
         natural = not seen or (worst <= LIKE_SHAPE and seen < count - (worst > LIKE_SOUND) * 2)
@@ -188,12 +193,12 @@ def _nearest(
     return best, lowest
 
 
-@njit
-def _agreement(edges: np.ndarray, start: int, end: int) -> float:
-    return 2 * _TOKEN_EDGE * ((edges[start] >= 0) + (edges[end] >= 0) - 1)
+@helper
+def _splitting(edges: np.ndarray, start: int, end: int) -> float:
+    return _SPLIT_COST * ((edges[start] < 0) + (edges[end] < 0))
 
 
-@njit
+@helper
 def _spills(edges: np.ndarray, start: int, end: int, label: int) -> bool:
     """Whether a prefab lies across tokens. Within one token, it is part of a longer word."""
     for i in range(start + 1, end):
@@ -202,12 +207,12 @@ def _spills(edges: np.ndarray, start: int, end: int, label: int) -> bool:
     return False
 
 
-@njit
+@helper
 def _chance(odds: float) -> float:
     return 1 / (1 + math.exp(-max(min(odds, _MAX_ODDS), -30.0)))
 
 
-@njit
+@helper
 def _verdict(probabilities: np.ndarray, sure: float) -> tuple[int, float]:
     """A set phrase is an idiom only where that alone is likely."""
     phrase = np.float64(probabilities[IDIOM] + probabilities[PREFAB])
@@ -216,7 +221,7 @@ def _verdict(probabilities: np.ndarray, sure: float) -> tuple[int, float]:
     return IDIOM if probabilities[IDIOM] >= sure else PREFAB, min(phrase, 1.0)
 
 
-@njit
+@kernel
 def _settle(
     found: list, edges: np.ndarray, settings: np.ndarray
 ) -> list[tuple[int, int, int, int, int, int, int, float]]:

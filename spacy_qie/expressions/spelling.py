@@ -9,7 +9,7 @@ from .evidence import CORNERS, READING, ROUGH_READING, SECOND_READING
 SAME_SOUND, LIKE_SOUND, LIKE_SHAPE, UNLIKE = 4.5, 5.5, 10.5, 15.0
 
 
-@njit(cache=True)
+@njit(cache=True, no_cfunc_wrapper=True, _nrt=False)
 def slip_cost(likeness: np.ndarray, written: int, meant: int) -> float:
     """The cost of writing one character number for another."""
     for mine in range(READING, SECOND_READING + 1):

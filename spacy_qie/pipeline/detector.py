@@ -6,11 +6,10 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import numpy as np
 from spacy.language import Language
 from spacy.pipeline import TrainablePipe
 from spacy.scorer import PRFScore
-from spacy.tokens import Doc, Span
+from spacy.tokens import Doc, Span, SpanGroup
 from spacy.training import Example, validate_examples
 from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer, set_dropout_rate
@@ -19,7 +18,7 @@ from ..corpus.folding import Folding
 from ..errors import InputError
 from ..expressions.changes import read_changes
 from ..expressions.evidence import Evidence
-from ..expressions.finder import NOTHING_LOCKED, Finder, Found, find
+from ..expressions.finder import Finder, Found, Search
 from ..expressions.keys import NO_ROW
 from ..expressions.lexicon import LABELS, NONE, Entry, Lexicon, check_expression, read_entries
 from ..expressions.scripts import Script
@@ -79,7 +78,7 @@ class Detector(StoredAsFiles, TrainablePipe):
         super().__init__(vocab, model, name)
         self.scorer, self._settings, self._tokenizer = scorer, settings, tokenizer
         self._finder: Finder | None = None
-        self._arguments: tuple[np.ndarray, ...] | None = None
+        self._search: Search | None = None
         self._rehearsal_model: Model | None = None  # spaCy sets it when training resumes
         for label in LABELS:
             vocab.strings.add(label)
@@ -112,7 +111,7 @@ class Detector(StoredAsFiles, TrainablePipe):
         found = self._find(doc, text)
         if found:
             return self._annotate(doc, text, found)
-        doc.spans[self._settings.spans_key] = ()
+        _set_spans(doc, self._settings.spans_key, ())
         return doc
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
@@ -222,16 +221,16 @@ class Detector(StoredAsFiles, TrainablePipe):
 
     def finish_update(self, sgd: Optimizer) -> None:
         self.model.finish_update(sgd)
-        self._arguments = None
+        self._search = None
 
     @contextlib.contextmanager
     def use_params(self, params: dict) -> Iterator[None]:
-        self._arguments = None
+        self._search = None
         try:
             with self.model.use_params(params):
                 yield
         finally:
-            self._arguments = None
+            self._search = None
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         """The scorer's figures, and `qie_model_f`: the model's F without the lexicon."""
@@ -266,19 +265,19 @@ class Detector(StoredAsFiles, TrainablePipe):
         self._set_finder(finder)
 
     def _set_finder(self, finder: Finder) -> None:
-        self._finder, self._arguments = finder, None
+        self._finder, self._search = finder, None
 
-    def _prepare(self) -> tuple[np.ndarray, ...]:
+    def _prepare(self) -> Search:
         finder = self.finder  # this may load the model too
-        self._arguments = finder.arguments(weights_of(self.model), *self._settings[1:])
-        return self._arguments
+        self._search = finder.search(weights_of(self.model), *self._settings[1:])
+        return self._search
 
     def _find(self, doc: Doc, text: str) -> list[Found]:
-        arguments, tokens = self._arguments or self._prepare(), token_array(doc)
-        found = find(text, tokens, NOTHING_LOCKED, arguments)
+        search, tokens = self._search or self._prepare(), token_array(doc)
+        found = search(text, tokens)
         if found and _inner_offsets(found):
             locked = locked_offsets(doc, text, self.spans_key, self._tokenizer)
-            found = find(text, tokens, locked, arguments)
+            found = search(text, tokens, locked)
         return found
 
     def _annotate(self, doc: Doc, text: str, found: list[Found], in_place: bool = False) -> Doc:
@@ -298,8 +297,12 @@ class Detector(StoredAsFiles, TrainablePipe):
             form = standard_form(text[start:end], row, match, script)
             data["._.", "canonical", start, end], data["._.", "match", start, end] = form
             data["._.", "confidence", start, end] = confidence
-        doc.spans[self._settings.spans_key] = spans
+        _set_spans(doc, self._settings.spans_key, spans)
         return doc
+
+
+def _set_spans(doc: Doc, key: str, spans: Iterable[Span]) -> None:
+    doc.spans.data[key] = SpanGroup(doc, name=key, spans=spans)
 
 
 def _inner_offsets(found: list[Found]) -> list[int]:

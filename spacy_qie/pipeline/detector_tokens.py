@@ -5,7 +5,6 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
-import regex
 from spacy.attrs import IDX, LENGTH
 from spacy.tokens import Doc
 
@@ -26,6 +25,8 @@ def locked_offsets(doc: Doc, text: str, spans_key: str, tokenizer: Any) -> np.nd
         return np.ones(len(text) + 1, np.bool_)
     if hasattr(tokenizer, "segmenter"):
         return tokenizer.segmenter.gap_scores(text) <= -20
+    import regex
+
     locked = np.zeros(len(text) + 1, np.bool_)
     for cluster in regex.finditer(
         r"(?<=.)[\p{M}\u200d]|(?<=\u200d).|(?<=[A-Za-z\d])[A-Za-z\d]", text

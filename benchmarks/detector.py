@@ -1,0 +1,220 @@
+"""The detector against People's Daily, misspelt idioms and each genre, and its speed."""
+
+import random
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from itertools import accumulate, islice
+from pathlib import Path
+
+import spacy
+from spacy.language import Language
+from spacy.matcher import PhraseMatcher
+from spacy.tokens import Span
+
+from spacy_qie.corpus.files import find_files, read_jsonl, read_lines
+from spacy_qie.expressions.dictionaries import read_listings
+from spacy_qie.pipeline.texts import remember_text
+
+from .common import Tagged, parser, peoples_daily, print_table, race
+
+NAME_TAGS = {"nr", "ns", "nt", "nz"}
+Labels = dict[tuple[int, int], str]
+
+
+def tagged_texts(paragraphs: Sequence[Tagged]) -> Iterator[tuple[str, Labels]]:
+    for paragraph in paragraphs:
+        ends = accumulate(len(word) for word, _ in paragraph)
+        tags = {
+            (end - len(word), end): tag for end, (word, tag) in zip(ends, paragraph, strict=True)
+        }
+        yield "".join(word for word, _ in paragraph), tags
+
+
+def labeller(nlp: Language) -> Callable[[str], Labels]:
+    def label(text: str) -> Labels:
+        doc = nlp(text)
+        return {(span.start_char, span.end_char): span.label_ for span in doc.spans["qie"]}
+
+    return label
+
+
+def compare(
+    found: Sequence[Labels], gold: Sequence[Labels], label: str, right: set[str], neutral: set[str]
+) -> tuple[float, float, float]:
+    """Precision, recall and F1 of the spans of four characters against tokens with `right` tags."""
+    hits = guesses = wanted = 0
+    for spans, tags in zip(found, gold, strict=True):
+        met = [tags.get(edges) for edges, own in spans.items() if own == label and _is_four(edges)]
+        hits += sum(tag in right for tag in met)
+        guesses += sum(tag not in neutral for tag in met)
+        wanted += sum(tag in right and _is_four(edges) for edges, tag in tags.items())
+    return hits / guesses, hits / wanted, 2 * hits / (guesses + wanted)
+
+
+def against_tags(model: str, paragraphs: Sequence[Tagged]) -> None:
+    texts, gold = zip(*tagged_texts(paragraphs), strict=True)
+    xinhua = {each.text for each in read_listings(None).values() if "xinhua" in each.sources}
+    listed = [{(i, i + 4): "IDIOM" for i in range(len(t)) if t[i : i + 4] in xinhua} for t in texts]
+    off = {"components": {"qie_detector": {"unseen": False, "misspellings": False}}}
+    plain = list(map(labeller(spacy.load(model, config=off)), texts))
+    nlp = spacy.load(model)
+    ours = list(map(labeller(nlp), texts))
+    rows = [
+        ("IDIOM against `i`: the Xinhua list", *compare(listed, gold, "IDIOM", {"i"}, {"l"})),
+        (
+            "IDIOM against `i`: our lexicon, in context",
+            *compare(plain, gold, "IDIOM", {"i"}, {"l"}),
+        ),
+        ("IDIOM against `i`: the detector", *compare(ours, gold, "IDIOM", {"i"}, {"l"})),
+        ("PREFAB against `l`", *compare(ours, gold, "PREFAB", {"l"}, {"i"})),
+        ("PROPER against `nr`, `ns`, `nt`, `nz`", *compare(ours, gold, "PROPER", NAME_TAGS, set())),
+    ]
+    for name, found in {"the Xinhua list": listed, "the detector": ours}.items():
+        merged = [
+            {edges: "ANY" for edges, own in spans.items() if own != "PROPER"} for spans in found
+        ]
+        rows.append(
+            (
+                f"IDIOM or PREFAB against `i` or `l`: {name}",
+                *compare(merged, gold, "ANY", {"i", "l"}, set()),
+            )
+        )
+    print_table("People's Daily 1998", ["", "precision", "recall", "F1"], rows)
+    matches = Counter(span._.match for doc in nlp.pipe(texts) for span in doc.spans["qie"])
+    rates = [
+        (match, matches[match], matches[match] * 20_000 / sum(map(len, texts)))
+        for match in ("misspelt", "variant")
+    ]
+    print_table(
+        "Other spellings in People's Daily", ["match", "spans", "in 20,000 characters"], rates
+    )
+
+
+def misspellings(nlp: Language, path: Path) -> None:
+    outcomes: Counter[str] = Counter()
+    for _, case in read_jsonl(path):
+        doc = nlp(case["text"])
+        forms = {(s.start_char, s.end_char): s._.canonical for s in doc.spans["qie"]}
+        form = forms.get((case["start"], case["end"]))
+        outcomes[
+            "right"
+            if form == case["idiom"]
+            else "kept"
+            if form == case["written"]
+            else "other"
+            if form
+            else "missed"
+        ] += 1
+    names = {
+        "right": "the right canonical form",
+        "kept": "taken as written",
+        "other": "another idiom",
+        "missed": "not found",
+    }
+    rows = [(name, outcomes[key], outcomes[key] / outcomes.total()) for key, name in names.items()]
+    print_table(path.name, ["outcome", "cases", "share"], rows)
+
+
+def genres(nlp: Language, corpus: Path) -> None:
+    rows = []
+    for path in find_files(corpus):
+        if Path(path).name.startswith(("news", "speech", "reviews")):
+            lines = list(islice(filter(None, read_lines(path)), 3000))
+            texts = random.Random(0).sample(lines, min(len(lines), 600))
+            counts: Counter[str] = Counter()
+            for doc in nlp.pipe(texts):
+                for span in doc.spans["qie"]:
+                    counts.update([span.label_, span._.match])
+                    if span.label_ == "IDIOM" and span._.match != "unseen":
+                        counts.update(listed=1, scored=_is_scored(span))
+            size = sum(map(len, texts))
+            rates = [
+                f"{counts[key] * 1000 / size:.1f}"
+                for key in ("IDIOM", "PREFAB", "PROPER", "unseen")
+            ]
+            rows.append(
+                (Path(path).name.split(".")[0], *rates, counts["scored"] / max(counts["listed"], 1))
+            )
+    header = [
+        "text",
+        "IDIOM",
+        "PREFAB",
+        "PROPER",
+        "of these, unseen",
+        "listed idioms with three scores",
+    ]
+    print_table("Spans in 1,000 characters", header, rows)
+
+
+def speed(nlp: Language, paragraphs: Sequence[Tagged]) -> None:
+    """Against spaCy's own ways to look a list up, with the same lexicon, on the same Docs."""
+    detector, matcher = nlp.get_pipe("qie_detector"), PhraseMatcher(nlp.vocab)
+    ruler = nlp.create_pipe("span_ruler", config={"spans_key": "qie"})
+    for entry in detector.entries():
+        matcher.add(entry.label, [nlp.make_doc(entry.text)])
+    with nlp.select_pipes(enable=[]):
+        ruler.add_patterns(
+            [{"label": each.label, "pattern": each.text} for each in detector.entries()]
+        )
+    texts = [text for text, _ in tagged_texts(paragraphs[:1500])]
+    sizes = {
+        "sentences": [each for text in texts for each in text.split("。") if each],
+        "paragraphs": texts,
+        "one text": ["\n".join(texts)],
+    }
+
+    def look_up(doc: spacy.tokens.Doc) -> None:
+        doc.spans["qie"] = matcher(doc, as_spans=True)
+
+    def run(component: Callable, docs: Sequence) -> Callable[[], None]:
+        def runner() -> None:
+            for doc, text in docs:
+                remember_text(doc, text)  # as the tokenizer does
+                component(doc)
+
+        return runner
+
+    rows = []
+    for name, inputs in sizes.items():
+        docs = [(nlp.make_doc(text), text) for text in inputs]
+        times = race(
+            {"ours": run(detector, docs), "ruler": run(ruler, docs), "matcher": run(look_up, docs)},
+            3,
+        )
+        rows.append(
+            (name, *(f"{sum(map(len, inputs)) / time / 1e6:.1f}" for time in times.values()))
+        )
+    print_table(
+        "Million characters a second",
+        ["input", "qie_detector", "span_ruler", "PhraseMatcher"],
+        rows,
+    )
+
+
+def _is_four(edges: tuple[int, int]) -> bool:
+    return edges[1] - edges[0] == 4
+
+
+def _is_scored(span: Span) -> bool:
+    names = ("variation", "compoundness", "compositeness")
+    return all(Span.has_extension(name) and span._.get(name) is not None for name in names)
+
+
+def main() -> None:
+    arguments = parser(__doc__)
+    arguments.add_argument("--dev", action="store_true", help="use the development data")
+    arguments.add_argument("--speed", action="store_true", help="time the detector instead")
+    args = arguments.parse_args()
+    paragraphs, nlp = peoples_daily()[not args.dev], spacy.load(args.model)
+    if args.speed:
+        speed(nlp, paragraphs)
+        return
+    against_tags(args.model, paragraphs)
+    misspellings(
+        nlp, args.data / "gold" / f"misspelt_idioms_lemon.{'dev' if args.dev else 'test'}.jsonl"
+    )
+    genres(nlp, args.data / "corpus")
+
+
+if __name__ == "__main__":
+    main()
