@@ -13,7 +13,7 @@ from .table import Distribution, ScoreTable
 if TYPE_CHECKING:
     from ..corpus.index import CorpusIndex
 
-CACHE_SIZE = 4096
+CACHE_SIZE = 8192  # a month of news has about 4,000 distinct expressions
 Rating = tuple[Scores, dict[str, float]]
 
 
