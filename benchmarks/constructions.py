@@ -1,6 +1,6 @@
 """Colson's English constructions on the Brown corpus, checked against regular expressions."""
 
-import argparse
+import os
 import re
 import tempfile
 from pathlib import Path
@@ -8,7 +8,7 @@ from pathlib import Path
 from spacy_qie.corpus.indexing import build_index
 from spacy_qie.pipeline.word_reader import WordReader
 
-from .common import print_table
+from .common import parser, print_table
 
 PAST = "VBD|BED|BEDZ|DOD|HVD"  # Brown tags be, do and have apart from other verbs
 # Each pattern with the paper's score and frequency.
@@ -26,6 +26,8 @@ Token = tuple[str, str, str]
 
 def read_brown(nltk_data: Path) -> list[list[list[Token]]]:
     """Documents of sentences of words, each with its universal tag and its Brown tag."""
+    if not (nltk_data / "corpora" / "brown").is_dir():
+        raise SystemExit(f"{nltk_data} lacks corpora/brown: set NLTK_DATA or --nltk-data")
     table = (nltk_data / "taggers" / "universal_tagset" / "en-brown.map").read_text("utf-8")
     universal = dict(line.split()[:2] for line in table.splitlines() if line.strip())
 
@@ -62,8 +64,10 @@ def regex_count(text: str, pattern: str, widening: int) -> int:
 
 
 def main() -> None:
-    arguments = argparse.ArgumentParser(description=__doc__)
-    arguments.add_argument("--nltk-data", type=Path, required=True)
+    arguments = parser(__doc__)
+    arguments.add_argument(
+        "--nltk-data", type=Path, default=os.environ.get("NLTK_DATA", Path.home() / "nltk_data")
+    )
     documents = read_brown(arguments.parse_args().nltk_data)
     text = "\n".join(
         "".join(f" {word.lower()}/{pos}/{tag}" for words in document for word, pos, tag in words)

@@ -1,7 +1,6 @@
 """Marking an index's multiword expressions in running text, as IdiomSearch does."""
 
 from collections.abc import Callable, Iterable
-from pathlib import Path
 
 from spacy.language import Language
 from spacy.tokens import Doc, Span
@@ -11,6 +10,7 @@ from ..corpus.index import CorpusIndex
 from ..corpus.opener import StrPath
 from ..errors import InputError, MissingError
 from ..expressions.phrasebook import Phrasebook
+from .stored import Sources, StoredAsFiles
 from .word_reader import UNSPACED_LANGUAGES
 
 LIMIT = 200_000
@@ -18,8 +18,10 @@ FILE = "expressions.npz"
 _KNOWN_TOKENS = 100_000
 
 
-class MultiwordMarker:
+class MultiwordMarker(StoredAsFiles):
     """Labels spans STRONG, SIGNIFICANT or WEAK. Once it has its expressions it needs no index."""
+
+    FILES = (FILE,)
 
     def __init__(self, spans_key: str, min_cpr: float, min_frequency: int) -> None:
         if not 0 <= min_cpr <= 1:
@@ -80,19 +82,13 @@ class MultiwordMarker:
     def _use(self, phrasebook: Phrasebook | None) -> None:
         self.phrasebook, self._known = phrasebook, {}
 
-    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        return self.phrasebook.to_bytes() if self.phrasebook else b""
+    def _files(self) -> dict[str, bytes]:
+        return {FILE: self.phrasebook.to_bytes() if self.phrasebook else b""}
 
-    def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> "MultiwordMarker":
+    def _load(self, sources: Sources) -> None:
+        source = sources[FILE]
+        data = source if isinstance(source, bytes) else source.read_bytes()
         self._use(Phrasebook.load(data) if data else None)
-        return self
-
-    def to_disk(self, path: StrPath, *, exclude: Iterable[str] = ()) -> None:
-        Path(path).mkdir(parents=True, exist_ok=True)
-        (Path(path) / FILE).write_bytes(self.to_bytes())
-
-    def from_disk(self, path: StrPath, *, exclude: Iterable[str] = ()) -> "MultiwordMarker":
-        return self.from_bytes((Path(path) / FILE).read_bytes())
 
 
 def _add_extensions() -> None:
