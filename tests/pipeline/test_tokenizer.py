@@ -58,8 +58,8 @@ def test_an_unknown_mode_is_refused():
 
 
 def test_an_idiom_is_one_token_only_where_it_fits(nlp):
-    assert "化险为夷" in nlp.tokenizer.cut("他总能化险为夷。")
-    assert "学有所长" not in nlp.tokenizer.cut("这所大学有所长和教授")
+    assert "大有人在" in nlp.tokenizer.cut("这样想的大有人在。")
+    assert nlp.tokenizer.cut("人大有人在场") == ["人大", "有人", "在场"]
 
 
 @pytest.mark.parametrize("word", ["㐬记面馆", "Nova 7", "云杉科技", "C++之父", "的确良", "在"])
