@@ -85,7 +85,7 @@ def speed(pipe, docs, index, entries):
     )
     best = race({"score": lambda: [pipe(doc) for doc in docs]})["score"]
     spans = sum(len(doc.spans["qie"]) for doc in docs)
-    yield "qie_idiomaticity, a span", f"{best / spans * 1e6:.1f} µs"
+    yield "qie_idiomaticity, a span met before", f"{best / spans * 1e6:.1f} µs"
     pipe.use_index(index)
     sample, start = texts[:: len(texts) // 100 or 1], time.perf_counter()
     for text in sample:
