@@ -101,7 +101,7 @@ def main():
     documents = ["".join(few[start : start + 250]) for start in range(0, len(few), 250)]
     columns = [
         rates(texts, {name: piped(nlp, texts) for name, nlp in loaded.items()}, rounds)
-        for texts, rounds in ((few, 1), (few, 3), (documents, 2))
+        for texts, rounds in ((few, 1), (few, 4), (documents, 4))
     ]
     rows = [[name, *(f"{column[name]:.2f}" for column in columns)] for name in loaded]
     header = ["`nlp.pipe`", "sentences, cold vocabulary", "sentences", "documents"]
