@@ -42,7 +42,10 @@ THRESHOLD, IDIOM_THRESHOLD, UNKNOWN_COST, FIND_MISSPELT, FIND_UNSEEN, WANTED = r
 
 # Log-odds, set on development data.
 _SPLIT_COST = 4.0  # against each edge that falls inside a token
+_ACCIDENTS = 1.2  # a count of strings overstates how often they are the expression
 _MAX_ODDS = 6.0
+_FAMILIAR = 5.2  # the log frequency of an idiom that everyone knows
+_EASY_CHARACTERS = 3000  # a rarer character is miswritten in any way
 _USERS_COUNT = 1000  # how frequent we take a user's expression to be, at least
 
 
@@ -122,7 +125,11 @@ def find_expressions(
             label, users = np.int64(rows[standard, LABEL]), rows[standard, IS_USERS]
             count = max(rows[standard, COUNT] + 1, _USERS_COUNT * users)
             inside, across = readings(numbers, start, end, pilots, slots, unknown)
-            odds = across - min(inside, unknown - math.log(count)) - _splitting(edges, start, end)
+            odds = (
+                across
+                - min(inside, unknown - math.log(count) + _ACCIDENTS)
+                - _splitting(edges, start, end)
+            )
             if (
                 label == IDIOM
                 or users
@@ -182,9 +189,11 @@ def _nearest(
             written, meant = packed >> 48 - 16 * i & 0xFFFF, np.int64(spelled[offsets[row] + i])
             if written != meant:
                 slip = slip_cost(likeness, written, meant)
+                slip = min(slip, LIKE_SHAPE) if meant > _EASY_CHARACTERS else slip
                 slips, cost, worst = slips + 1, cost + slip, max(worst, slip)
-        cost = (cost + worst) / 2  # an input method gets whole words wrong, so more slips cost half
         count = math.log(max(rows[row, COUNT] + 1, _USERS_COUNT * rows[row, IS_USERS]))
+        # An unlike character in a rarer idiom is mostly a writer's own variation.
+        cost += (worst > LIKE_SHAPE) * 1.5 * max(_FAMILIAR - count, 0)
         # What the corpus repeats is an expression of its own, unless it is a natural, rarer slip.
         natural = not seen or (worst <= LIKE_SHAPE and seen < count - (worst > LIKE_SOUND) * 2)
         if 0 < slips < 4 and natural and cost - count < lowest:

@@ -63,7 +63,7 @@ def test_finds_what_is_marked_and_nothing_else(nlp, marked):
     [
         ("力不从心", "他的能力不从心理学来。"),
         ("下不为例", "以下不为例外情况。"),
-        ("后来居上", "他毕业后来居上海。"),
+        ("天下第一", "明天下第一场雨。"),
     ],
 )
 def test_a_listed_idiom_across_word_boundaries_is_an_accident(nlp, detector, accident, text):
@@ -81,6 +81,7 @@ def test_a_listed_idiom_across_word_boundaries_is_an_accident(nlp, detector, acc
         ("再接再励", "再接再厉", "misspelt"),  # a headword of the loose lists
         ("按步就班", "按部就班", "misspelt"),  # a headword of the Xinhua list
         ("如火如茶", "如火如荼", "misspelt"),  # looks alike
+        ("草管人命", "草菅人命", "misspelt"),  # a rare character
         ("大名顶顶", "大名鼎鼎", "misspelt"),  # two slips
         ("坐无虚席", "座无虚席", "misspelt"),  # folding merges 坐 and 座
         ("无精打彩", "无精打采", "variant"),  # the more frequent of the two
@@ -95,6 +96,11 @@ def test_spellings(nlp, written, canonical, match):
     doc = nlp(f"他，{written}。")
     assert spans(doc, "canonical", "match") == [(written, canonical, match)]
     assert doc.spans["qie"][0].label_ == "IDIOM"
+
+
+@pytest.mark.parametrize("written", ["靠天吃水", "不干不湿", "人去店空"])
+def test_a_writers_own_variation_is_no_misspelling(nlp, written):
+    assert (written, "misspelt") not in spans(nlp(f"他，{written}。"), "match")
 
 
 def test_the_text_decides_the_script_where_the_span_does_not(nlp):
