@@ -62,7 +62,7 @@ def lexicon(
     gone = set(map(corpus.folding, _words(exclude)))
     verdicts = read_changes(labels).items() if labels else ()
     reviewed = {text: label for text, label in verdicts if corpus.folding(text) not in gone}
-    segmenter = _blank(tokenizer).tokenizer.segmenter  # type: ignore[attr-defined]
+    segmenter = _blank(tokenizer).tokenizer.segmenter  # type: ignore[union-attr]
     usage = measure_usage(corpus, segmenter, select_idioms(listings))
     entries, table = build_lexicon(corpus, usage, listings, reviewed, size)
     inputs = [path for path in (labels, exclude) if path]
@@ -146,7 +146,7 @@ def _blank(tokenizer: str) -> "Language":
 
     settings = {"nlp": {"tokenizer": {"@tokenizers": "spacy_qie.CprTokenizer.v1"}}}
     nlp = spacy.blank("zh", config=settings)
-    nlp.tokenizer.initialize(base=tokenizer)  # type: ignore[attr-defined]
+    nlp.tokenizer.initialize(base=tokenizer)  # type: ignore[union-attr]
     return nlp
 
 

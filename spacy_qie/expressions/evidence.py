@@ -130,7 +130,7 @@ def look_up(pilots: np.ndarray, slots: np.ndarray, packed: int) -> int:
     key = extend(EMPTY_KEY, packed)
     slot = slots[slot_of(key, pilots[scale(key, len(pilots))], len(slots))]
     fields = slot ^ key << _PAYLOAD
-    return 0 if fields >> _PAYLOAD else np.int64(fields)
+    return 0 if fields >> _PAYLOAD else np.int64(fields)  # type: ignore[return-value]
 
 
 @njit(inline="always")

@@ -147,7 +147,7 @@ def judge(
         total = np.float32(0)
         for k in range(units + 1):
             total += output[label, k] * states[k]
-        work[label] = np.exp(min(max(total, -40.0), 40.0))
+        work[label] = np.exp(min(max(float(total), -40.0), 40.0))
         norm += work[label]
     for label in range(len(output)):
         work[label] /= norm

@@ -10,7 +10,7 @@ def is_idiom(listing: Listing) -> bool:
     if listing.sources & {"xinhua", "moe"}:
         # The Xinhua list alone also holds plain phrases, such as 灾难深重.
         return not listing.is_pair or bool(listing.sources & {"moe", "revised", "cedict"})
-    marked = bool(listing.cedict) and "idiom" in " ".join(listing.cedict.definitions)
+    marked = listing.cedict is not None and "idiom" in " ".join(listing.cedict.definitions)
     if len(listing.text) > 4:
         return marked
     return marked + (listing.tag == "i") + ("thuocl" in listing.sources) >= 2

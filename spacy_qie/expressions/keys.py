@@ -4,6 +4,9 @@ Each row is stored under its characters. A common idiom is also stored under eac
 four characters and under its sound. The bit set also holds every prefix, so a scan stops early.
 """
 
+# Kernels cast with np.int64, so that Numba compiles each helper once, and mypy sees no int in it.
+# mypy: disable-error-code="assignment, return-value"
+
 import numpy as np
 
 from ..segment.hashing import EMPTY_KEY, extend, scale

@@ -49,7 +49,8 @@ class Lexicon:
 
     @classmethod
     def from_entries(cls, entries: Iterable[Entry]) -> "Lexicon":
-        simplified, traditional, rows = [], [], []
+        simplified: list[str] = []
+        traditional, rows = [], []
         for entry in entries:
             others = [*entry.variants, *entry.misspellings]
             matches = (

@@ -1,5 +1,8 @@
 """One compiled pass over a text: listed, misspelt and unseen expressions, with overlaps settled."""
 
+# Kernels cast with np.int64, so that Numba compiles each helper once, and mypy sees no int in it.
+# mypy: disable-error-code="arg-type, assignment, call-overload, return-value"
+
 import math
 
 import numpy as np

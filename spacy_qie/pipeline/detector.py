@@ -281,6 +281,7 @@ class Detector(StoredAsFiles, TrainablePipe):
         return found
 
     def _annotate(self, doc: Doc, text: str, found: list[Found], in_place: bool = False) -> Doc:
+        spans: list[Any]
         if offsets := _inner_offsets(found):
             doc = split_tokens(doc, text, offsets, in_place)
             spans = [
@@ -291,8 +292,8 @@ class Detector(StoredAsFiles, TrainablePipe):
                 Span(doc, first, last, LABELS[label]) for _, _, first, last, label, *_ in found
             ]
         # These are the keys of spaCy's extensions: going through `span._` takes ten times as long.
-        data, standard_form = doc.user_data, self.finder.standard_form
-        script = Script(text)
+        data: dict[Any, Any] = doc.user_data
+        standard_form, script = self.finder.standard_form, Script(text)
         for start, end, _, _, _, match, row, confidence in found:
             form = standard_form(text[start:end], row, match, script)
             data["._.", "canonical", start, end], data["._.", "match", start, end] = form
@@ -307,4 +308,4 @@ def _set_spans(doc: Doc, key: str, spans: Iterable[Span]) -> None:
 
 def _inner_offsets(found: list[Found]) -> list[int]:
     """The edges of spans that lie inside tokens."""
-    return [span[edge] for span in found for edge in (0, 1) if span[2 + edge] < 0]
+    return [int(span[edge]) for span in found for edge in (0, 1) if span[2 + edge] < 0]

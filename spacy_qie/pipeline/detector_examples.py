@@ -3,9 +3,10 @@
 import random
 from collections import Counter
 from collections.abc import Container, Iterable, Iterator
+from typing import Any
 
 import numpy as np
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span
 
 from ..corpus.folding import from_codes
 from ..corpus.index import CorpusIndex
@@ -49,7 +50,8 @@ def label_passages(
     """
     key, shown = detector.spans_key, Counter[str]()
     for doc in detector.pipe(docs):
-        right, doubtful = [], []
+        right: list[Span] = []
+        doubtful: list[Any] = []
         for span in doc.spans[key]:
             entry = detector.lookup(span.text)
             shown[entry.text if entry else ""] += 1

@@ -1,5 +1,8 @@
 """The thinc model that judges four characters. `features.judge` applies it at run time."""
 
+# thinc's array types do not accept NumPy's.
+# mypy: disable-error-code="arg-type, call-overload, var-annotated"
+
 from collections.abc import Callable
 from pathlib import Path
 

@@ -32,7 +32,7 @@ class Reference(NamedTuple):
 
     @classmethod
     def of(cls, doc: Doc, key: str) -> "Reference":
-        labels = {}
+        labels: dict[Range, int] = {}
         for suffix, label in (("_unsure", UNKNOWN), ("_rejected", NONE)):
             labels |= {(s.start_char, s.end_char): label for s in doc.spans.get(key + suffix, ())}
         for span in doc.spans.get(key, ()):
