@@ -38,7 +38,8 @@ _UNIT = regex.compile(
     """,
     regex.VERBOSE | regex.IGNORECASE | regex.V1,
 )
-_CLUSTER = regex.compile(r"\X")
+# At each flag \X would count all the flags before it, in quadratic time.
+_CLUSTER = regex.compile(r"\p{GCB=RI}{2}[\p{GCB=Extend}\p{GCB=ZWJ}\p{GCB=SpacingMark}]*+|\X")
 _STRETCH = rf"[^\s{HAN}，。；！？、]*"
 _STRETCH_AFTER, _STRETCH_BEFORE = regex.compile(_STRETCH), regex.compile(_STRETCH, regex.REVERSE)
 

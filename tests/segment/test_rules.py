@@ -115,3 +115,7 @@ def test_no_text_is_lost_and_no_grapheme_cluster_is_cut(segmenter, text):
 )
 def test_long_repeats_come_back_whole(segmenter, unit):
     assert "".join(segmenter.cut(unit * 20_000)) == unit * 20_000
+
+
+def test_a_long_run_of_flags_is_cut_into_flags(segmenter):
+    assert segmenter.cut("🇨🇳" * 50_000) == ["🇨🇳"] * 50_000
