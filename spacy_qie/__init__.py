@@ -3,11 +3,14 @@
 from typing import TYPE_CHECKING, Any
 
 from .errors import QieError
+from .kernel_cache import ensure_kernel_cache
 
 if TYPE_CHECKING:
     from .corpus.index import CorpusIndex
 
 __all__ = ["CorpusIndex", "QieError"]
+
+ensure_kernel_cache()
 
 
 def __getattr__(name: str) -> Any:
