@@ -9,11 +9,10 @@ import rjieba
 import spacy
 from spacy.tokens import Doc
 
+from spacy_qie.pipeline.installed import COMPONENTS
 from spacy_qie.segment.gold import read_gold
 
 from .common import parser, print_table, race
-
-COMPONENTS = ["qie_detector", "qie_idiomaticity", "qie_sentencizer"]
 
 
 def rjieba_pipeline():

@@ -68,9 +68,10 @@ def load_tokenizer(
     list_encoding: str | None = None,
 ) -> "Language":
     """The pipeline with our tokenizer and without our components."""
+    from ..pipeline.installed import COMPONENTS
+
     config = {"nlp": {"tokenizer": {"mode": mode}}} if mode else {}
-    components = ["qie_detector", "qie_idiomaticity", "qie_sentencizer"]
-    nlp = load_pipeline(model, config=config, exclude=components)
+    nlp = load_pipeline(model, config=config, exclude=COMPONENTS)
     _our_tokenizer(nlp)
     add_lists(nlp, words, None, list_encoding)
     return nlp

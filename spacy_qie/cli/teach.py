@@ -8,7 +8,7 @@ import typer
 
 from ..errors import MissingError
 from .app import train
-from .lexicon import Exclude
+from .lexicon import Exclude, Folder
 from .options import Inputs, load_pipeline
 
 if TYPE_CHECKING:
@@ -16,7 +16,6 @@ if TYPE_CHECKING:
     from ..segment.teacher import Teacher
 
 INSTALL = "pip install 'spacy-qie[train]'"
-Folder = Annotated[Path, typer.Option("--output", "-o", help="The folder to write.")]
 
 
 @train.command()

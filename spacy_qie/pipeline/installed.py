@@ -7,6 +7,7 @@ from spacy import util
 from ..errors import MissingError
 
 DEFAULT_PIPELINE = "zh_qie"
+COMPONENTS = ["qie_detector", "qie_idiomaticity", "qie_sentencizer"]
 
 
 def component_folder(pipeline: str, component: str) -> Path:

@@ -16,10 +16,11 @@ from ..corpus.passages import Passage, Reader
 from ..corpus.vocabulary import BOUNDARY, Vocabulary, Word, Words
 from ..errors import InputError
 from .gold import read_docs
+from .installed import COMPONENTS
 
 # Lines are not wrapped in these languages, so a line break parts words as punctuation does.
 UNSPACED_LANGUAGES = {"zh", "ja", "th"}
-UNUSED_COMPONENTS = {"parser", "ner", "qie_detector", "qie_idiomaticity", "qie_sentencizer"}
+UNUSED_COMPONENTS = {"parser", "ner", *COMPONENTS}
 BATCH_SIZE = 16
 _CHUNK = re.compile(r".{1,20000}(?:\Z|(?<=\s))|.{1,20000}(?<=\W)|.{1,20000}", re.DOTALL)
 _ATTRIBUTES: list[Any] = ["ORTH", "SPACY", "LEMMA", "POS", "TAG", "IS_SPACE"]
