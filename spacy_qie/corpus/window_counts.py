@@ -56,7 +56,7 @@ def _walk(
     start, stop = own
     rows, counts, found = np.empty(len(first), np.uint32), np.empty(len(first), np.uint32), 0
     starts, hits = np.empty((levels, len(text)), np.uint32), np.empty(len(text) + 1, np.uint64)
-    slots, cursors = np.zeros(len(keys) + 2, np.uint32), np.zeros(roots + 1, np.uint32)
+    slots, cursors = np.zeros(len(keys) + 2, np.uint32), np.zeros(len(local) + 1, np.uint32)
     stack = np.empty((levels * len(keys), 4), np.int64)
     for root in range(roots):
         k = np.searchsorted(keys, first[root])

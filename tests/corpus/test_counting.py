@@ -144,6 +144,14 @@ def test_adding_files_gives_the_table_of_a_fresh_index(tmp_path, monkeypatch, ad
     assert sum(name.startswith("newcomers") for name in tries) == len(old.shards)
 
 
+def test_added_text_may_give_one_character_many_new_neighbours(tmp_path):
+    old = write(tmp_path, "old.txt", ["的的的"])
+    new = write(tmp_path, "new.txt", [f"{chr(code)}的" for code in range(0x5000, 0x5800)] * 3)
+    build_index(old, tmp_path / "grown")
+    grown = build_index(new, tmp_path / "grown")
+    assert columns(grown) == columns(build_index([old, new], tmp_path / "fresh"))
+
+
 def test_scan_finds_the_rows_of_running_text(tmp_path):
     table = build_index(write(tmp_path, "a.txt", random_documents(8)), tmp_path / "index").ngrams
     codes = to_codes(random_documents(9)[0] + "无天地")
