@@ -18,7 +18,8 @@ from .opener import (
     read_blocks,
 )
 from .outputs import output_file, output_folder
-from .tables import Row, table_records, word_rows
+from .tables import Row, table_records
+from .word_lists import word_rows
 
 __all__ = [
     "Kind",

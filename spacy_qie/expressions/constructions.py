@@ -14,8 +14,7 @@ import numpy as np
 from ..corpus.association import GAP, MAX_LENGTH, require_range
 from ..corpus.concordance import sample_evenly
 from ..corpus.index import CorpusIndex
-from ..corpus.patterns import quote
-from ..corpus.queries import Query
+from ..corpus.queries import Query, quote
 from ..corpus.vocabulary import Words
 from ..errors import InputError
 from .multiword import NESTED_SHARE

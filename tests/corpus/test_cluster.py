@@ -6,7 +6,8 @@ import sys
 
 import pytest
 
-from spacy_qie.corpus import counting, tasks
+from spacy_qie.corpus import tasks
+from spacy_qie.corpus.counting import table as counting
 from spacy_qie.corpus.indexing import build_index
 from spacy_qie.errors import MissingError
 
@@ -15,8 +16,8 @@ QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
 # Loaded into one worker, which then dies in the middle of its first count of a shard.
 DOOMED = """
 import os
-from spacy_qie.corpus import window_counts
-window_counts._walk = lambda *arguments: os._exit(9)
+from spacy_qie.corpus.counting import windows
+windows._walk = lambda *arguments: os._exit(9)
 """
 
 

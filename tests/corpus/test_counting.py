@@ -7,8 +7,8 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from spacy_qie.corpus import counting
 from spacy_qie.corpus.counting import TableSettings
+from spacy_qie.corpus.counting import table as counting
 from spacy_qie.corpus.folding import from_codes, to_codes
 from spacy_qie.corpus.indexing import build_index
 from spacy_qie.corpus.shard import OVERLAP

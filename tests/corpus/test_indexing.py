@@ -9,8 +9,9 @@ import random
 import pytest
 
 from spacy_qie import CorpusIndex
-from spacy_qie.corpus import counting, indexing, opener
+from spacy_qie.corpus import indexing, opener
 from spacy_qie.corpus.counting import TableSettings
+from spacy_qie.corpus.counting import table as counting
 from spacy_qie.corpus.indexing import build_index
 from spacy_qie.corpus.passages import Reader
 from spacy_qie.errors import InputError, MissingError, StorageError

@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ..errors import InputError
-from .association import GAP, MAX_GAP, MAX_LENGTH, require_range
+from ...errors import InputError
+from ..association import GAP, MAX_GAP, MAX_LENGTH, require_range
 
 MAX_PATTERN = 2000  # characters
 _SHOWN = 30  # characters on each side of an error

@@ -11,10 +11,10 @@ import numba
 import numpy as np
 from numba import int64, uint64
 
-from .mapped import Mapped
-from .prefetch import AHEAD, prefetch
-from .shard import Shard
-from .vocabulary import BOUNDARY
+from ..mapped import Mapped
+from ..prefetch import AHEAD, prefetch
+from ..shard import Shard
+from ..vocabulary import BOUNDARY
 
 ABSENT = 1  # the local number of the items that a shard lacks
 

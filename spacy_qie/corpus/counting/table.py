@@ -11,15 +11,15 @@ from typing import Any, NamedTuple
 import numpy as np
 from tqdm import tqdm
 
-from .association import MAX_LENGTH, MAX_WINDOW, MIN_FREQUENCY, WINDOW, require_range
-from .exact_counts import count_endings
+from ..association import MAX_LENGTH, MAX_WINDOW, MIN_FREQUENCY, WINDOW, require_range
+from ..manifest import Manifest
+from ..mapped import Mapped, is_sound, write_mapped
+from ..shard import Shard, item_totals
+from ..tasks import Workers
+from ..vocabulary import Vocabulary
+from .frequencies import count_endings
 from .growth import carry_over, write_subtrie
-from .manifest import Manifest
-from .mapped import Mapped, is_sound, write_mapped
-from .shard import Shard, item_totals
-from .tasks import Workers
-from .vocabulary import Vocabulary
-from .window_counts import count_windows
+from .windows import count_windows
 
 PART_SIZE = 1 << 26  # context items that one task gathers
 CHECKPOINT_SECONDS = 60

@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from .association import GAP, MAX_WINDOW, WIDENING, WINDOW, Association, require_range
-from .concordance import Context, sample_evenly
-from .pattern_search import Search, Steps, Test, hash_stretches
+from ..association import GAP, MAX_WINDOW, WIDENING, WINDOW, Association, require_range
+from ..concordance import Context, sample_evenly
+from ..vocabulary import BOUNDARY, UNKNOWN, Vocabulary, Words
 from .patterns import Element, Option, PatternError, parse
-from .vocabulary import BOUNDARY, UNKNOWN, Vocabulary, Words
+from .search import Search, Steps, Test, hash_stretches
 
 if TYPE_CHECKING:
-    from .index import CorpusIndex
+    from ..index import CorpusIndex
 
 UNIVERSAL_TAGS = frozenset(
     "ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB".split()  # noqa: SIM905

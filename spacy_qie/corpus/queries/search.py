@@ -7,9 +7,9 @@ import numba
 import numpy as np
 from numba import int64, uint64
 
-from .prefetch import AHEAD, prefetch
-from .shard import Shard
-from .vocabulary import BOUNDARY
+from ..prefetch import AHEAD, prefetch
+from ..shard import Shard
+from ..vocabulary import BOUNDARY
 
 Steps = Sequence[tuple[int, int]]  # the least and the most distance from one element to the next
 MOST_POSTING_LISTS = 64  # for more items, one pass over the shard is quicker

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import numpy as np
 
-from .mapped import Mapped, write_mapped
-from .ngrams import find_children
+from ..mapped import Mapped, write_mapped
+from ..ngrams import find_children
 
 
 def carry_over(old: Mapped, old_windows: Mapped, new: Mapped, totals: np.ndarray) -> np.ndarray:
