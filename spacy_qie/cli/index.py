@@ -62,7 +62,6 @@ def index(
 
     Run it again to add files, or to go on after an interruption.
     """
-    from ..corpus.counting import TableSettings
     from ..corpus.files import FOLDER_SUFFIXES, find_files
     from ..corpus.indexing import build_index
     from ..corpus.opener import content_suffix
@@ -85,7 +84,7 @@ def index(
             output,
             reader=reader,
             fold=fold,
-            table=TableSettings(**given) if table and given else table,
+            table=given if table else False,
             replace=replace,
             jobs=jobs,
             scheduler=scheduler,

@@ -11,6 +11,7 @@ from .opener import Progress, StrPath
 from .vocabulary import Word
 
 COLUMNS = 10
+MAX_SENTENCE = 500_000  # rows
 _ID = re.compile(r"[0-9]{1,9}([-.][0-9]{1,9})?")
 
 
@@ -38,6 +39,11 @@ def read_conllu(
             cells = line.split("\t")
             if len(cells) != COLUMNS or not _ID.fullmatch(cells[0]) or not cells[1]:
                 problem = "a CoNLL-U row has ten columns between tabs, the first a word's number."
+                raise line_error(path, number, problem)
+            if len(rows) == MAX_SENTENCE:
+                problem = (
+                    f"a sentence has at most {MAX_SENTENCE:,} rows. End it with an empty line."
+                )
                 raise line_error(path, number, problem)
             first_line = first_line if rows else number
             rows.append(cells)

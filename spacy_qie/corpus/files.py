@@ -47,7 +47,7 @@ KINDS: dict[str, Kind] = {
     ".tsv": "csv",
 }
 FOLDER_SUFFIXES = (".txt", ".md", ".jsonl")
-_EMPTY_LINES = re.compile(r"\n\s*\n")
+EMPTY_LINES = re.compile(r"\n\s*\n")
 _encode_json = json.JSONEncoder(ensure_ascii=False).encode
 _ESCAPED_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 
@@ -74,7 +74,8 @@ def find_files(
         name = os.fspath(path)
         if name != STANDARD_STREAM and not Path(name).exists():
             raise MissingError(f"There is no file or folder {name}: check the path.")
-        found = _walk(name, suffixes) if name != STANDARD_STREAM and Path(name).is_dir() else [name]
+        is_folder = name != STANDARD_STREAM and Path(name).is_dir()
+        found = list(_walk(Path(name), suffixes, set())) if is_folder else [name]
         if not found:
             raise InputError(
                 f"{name} holds no {', '.join(suffixes)} file: name the files themselves."
@@ -83,17 +84,16 @@ def find_files(
     return files
 
 
-def _walk(folder: str, suffixes: Sequence[str]) -> list[str]:
-    files = []
-    for entry in sorted(Path(folder).iterdir()):
+def _walk(folder: Path, suffixes: Sequence[str], seen: set[Path]) -> Iterator[str]:
+    """Links are followed, but not upwards, and not to a folder that is `seen`."""
+    seen.add(real := folder.resolve())
+    for entry in sorted(folder.iterdir()):
         if entry.name.startswith("."):
             continue
-        if entry.is_dir():
-            is_loop = Path(folder).resolve().is_relative_to(entry.resolve())
-            files += [] if is_loop else _walk(str(entry), suffixes)
-        elif content_suffix(entry) in suffixes:
-            files.append(str(entry))
-    return files
+        if not entry.is_dir():
+            yield from [str(entry)] if content_suffix(entry) in suffixes else []
+        elif (target := entry.resolve()) not in seen and not real.is_relative_to(target):
+            yield from _walk(entry, suffixes, seen)
 
 
 def read_lines(
@@ -143,7 +143,7 @@ def write_jsonl(
 
 def read_rows(path: StrPath, encoding: str | None = None) -> list[Row]:
     """The line number and cells of each row of a word list: plain, CSV, TSV or jieba's."""
-    return word_rows(list(read_lines(path, encoding)), path)
+    return word_rows(read_lines(path, encoding), path)
 
 
 def read_records(
@@ -168,7 +168,7 @@ def read_records(
         )
         for number, fields in records:
             if not isinstance(text := fields.get(field), str):
-                known = ", ".join(fields) or "none"
+                known = " ".join(", ".join(fields)[:200].split()) or "none"
                 problem = f"{field!r} holds no text. Name a field with --field (here: {known})."
                 raise line_error(path, number, problem)
             yield Record(text, name, number, fields)
@@ -196,7 +196,7 @@ def _paragraph_groups(blocks: Iterable[str]) -> Iterator[str]:
     unfinished: list[str] = []
     for block in blocks:
         # The line feed that ended the last block lets an empty first line match.
-        first, *others = _EMPTY_LINES.split("\n" + block)
+        first, *others = EMPTY_LINES.split("\n" + block)
         unfinished.append(first.removesuffix("\n"))
         if others:
             yield "".join(unfinished).removeprefix("\n")

@@ -1,9 +1,10 @@
 """Building an index, resuming that, and adding files."""
 
 import contextlib
+import dataclasses
 import itertools
 import uuid
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,7 +14,7 @@ from ..errors import InputError
 from .counting import TableSettings, count_table
 from .files import find_files
 from .index import CorpusIndex
-from .manifest import ShardEntry, Source
+from .manifest import Manifest, ShardEntry, Source
 from .opener import Progress, StrPath
 from .passages import Passage, Reader
 from .revision import revise
@@ -22,6 +23,7 @@ from .tasks import Workers, cluster_workers, local_workers
 from .vocabulary import BOUNDARY, Vocabulary, Words
 
 SHARD_SIZE = 1 << 23
+MOST_PASSAGES = 1 << 19  # in a shard, since each takes about 500 bytes until it is written
 
 
 class Piece(NamedTuple):
@@ -35,7 +37,7 @@ def build_index(
     *,
     reader: Reader | None = None,
     fold: bool = True,
-    table: TableSettings | bool = True,
+    table: TableSettings | Mapping[str, int] | bool = True,
     replace: bool = False,
     jobs: int | None = None,
     scheduler: str | None = None,
@@ -45,7 +47,8 @@ def build_index(
     """Index files and folders into `folder`, as characters unless `reader` makes words.
 
     An index that is there keeps its files and its table's settings, unless `replace` is set.
-    Files that it already holds are read again only if they have changed.
+    A mapping as `table` changes only the settings that it names. Files that the index already
+    holds are read again only if they have changed.
     """
     folder, reader = Path(folder), reader or Reader()
     given = [Source.of(name, reader.options) for name in find_files(paths)]
@@ -57,6 +60,7 @@ def build_index(
         if scheduler:
             counters = stack.enter_context(cluster_workers(scheduler, folder))
         manifest, earlier = revision.manifest, revision.published
+        settings = _table_settings(table, None if replace else earlier)
         vocabulary = manifest.vocabulary(folder)
         pieces = (
             Piece(source, passage)
@@ -67,11 +71,19 @@ def build_index(
             revision.add(entry)
         if not manifest.shards:
             raise InputError("The corpus is empty: name files that hold some text.")
-        if table is True:
-            table = TableSettings.of(None if replace else earlier)
-        if table:
-            manifest.table = count_table(folder, manifest, earlier, vocabulary, table, counters)
+        if settings:
+            manifest.table = count_table(folder, manifest, earlier, vocabulary, settings, counters)
     return CorpusIndex.from_disk(folder)
+
+
+def _table_settings(
+    table: TableSettings | Mapping[str, int] | bool, earlier: Manifest | None
+) -> TableSettings | None:
+    if isinstance(table, TableSettings):
+        return table
+    if isinstance(table, Mapping):
+        return dataclasses.replace(TableSettings.of(earlier), **table)
+    return TableSettings.of(earlier) if table else None
 
 
 def _groups(pieces: Iterator[Piece], size: int) -> Iterator[list[Piece]]:
@@ -79,7 +91,8 @@ def _groups(pieces: Iterator[Piece], size: int) -> Iterator[list[Piece]]:
     group: list[Piece] = []
     length = 0
     for piece in pieces:
-        if length >= (size if piece.passage.opens_document else size + size // 4 + OVERLAP):
+        most = size if piece.passage.opens_document else size + size // 4 + OVERLAP
+        if length >= most or len(group) == MOST_PASSAGES:
             yield group
             group, length = [], 0
         group.append(piece)

@@ -5,6 +5,7 @@ import codecs
 import contextlib
 import gzip
 import io
+import itertools
 import lzma
 import os
 import sys
@@ -14,16 +15,14 @@ from pathlib import Path
 from typing import IO, Any
 
 from ..errors import InputError, MissingError
+from .charsets import encoding_of
 
 StrPath = str | os.PathLike[str]
 Progress = Callable[[int], object]
 
 STANDARD_STREAM = "-"
 COMPRESSORS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
-ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "big5hkscs")
 BLOCK_BYTES = 1 << 18
-SAMPLE_BYTES = 1 << 14
-MIN_CONFIDENCE = 0.02
 MAX_LINE_CHARACTERS = 200_000_000
 
 
@@ -56,7 +55,7 @@ def read_blocks(
     """
     unfinished: list[str] = []
     length = 0
-    for text in _decode(_read_bytes(path, progress), path, encoding):
+    for text in _read_text(path, encoding, progress):
         if end := text.rfind("\n") + 1:
             yield "".join([*unfinished, text[:end]])
             unfinished, length = [], 0
@@ -67,6 +66,47 @@ def read_blocks(
             raise InputError(f"{display_name(path)} has a line of over {limit}: split it.")
     if any(unfinished):
         yield "".join([*unfinished, "\n"])
+
+
+def _read_text(path: StrPath, encoding: str | None, progress: Progress | None) -> Iterator[str]:
+    """The text in pieces, without its BOM and with line feeds for all line ends."""
+    newlines, line = io.IncrementalNewlineDecoder(None, translate=True), 1
+    try:
+        for number, text in enumerate(_decode(_read_bytes(path, progress), path, encoding)):
+            text = newlines.decode(text if number else text.removeprefix("\ufeff"))
+            yield text
+            line += text.count("\n")
+    except UnicodeError as error:
+        if isinstance(error, UnicodeDecodeError):
+            line += error.object[: error.start].count(b"\n")
+            encoding = encoding or error.encoding
+        problem = f"these bytes are not {encoding}. Name the file's encoding with --encoding."
+        raise line_error(path, line, problem) from None
+    yield newlines.decode("", final=True)
+
+
+def _decode(blocks: Iterator[bytes], path: StrPath, encoding: str | None) -> Iterator[str]:
+    if encoding:
+        _require_codec(encoding)
+        yield from codecs.iterdecode(blocks, encoding)
+        return
+    for data in blocks:
+        if data.isascii() and b"\0" not in data:  # the same in every encoding: the choice can wait
+            yield data.decode("ascii")
+        else:
+            # A full block may end just after its first other byte, which would be no evidence.
+            held = [data, *itertools.islice(blocks, len(data) == BLOCK_BYTES)]
+            encoding = encoding_of(b"".join(held), display_name(path))
+            yield from codecs.iterdecode(itertools.chain(held, blocks), encoding)
+
+
+def _require_codec(encoding: str) -> None:
+    try:
+        "".encode(encoding)  # also refuses codecs that are not for text
+    except LookupError:
+        raise InputError(
+            f"There is no encoding {encoding!r}: try utf-8, utf-16, gb18030, cp950 or big5hkscs."
+        ) from None
 
 
 def _read_bytes(path: StrPath, progress: Progress | None) -> Iterator[bytes]:
@@ -93,62 +133,3 @@ def _open(path: StrPath) -> contextlib.AbstractContextManager[IO[bytes]]:
     if os.fspath(path) == STANDARD_STREAM:
         return contextlib.nullcontext(sys.stdin.buffer)
     return Path(path).open("rb")
-
-
-def _decode(blocks: Iterator[bytes], path: StrPath, encoding: str | None) -> Iterator[str]:
-    newlines = io.IncrementalNewlineDecoder(None, translate=True)
-    decoder = _decoder(encoding) if encoding else None
-    line, first = 1, True
-    try:
-        for data in blocks:
-            # ASCII reads the same in all but UTF-16, so the choice waits for other bytes.
-            if decoder is None and (not data.isascii() or b"\0" in data):
-                encoding = _detect(data, path)
-                decoder = _decoder(encoding)
-            text = newlines.decode(decoder.decode(data) if decoder else data.decode("ascii"))
-            yield text.removeprefix("\ufeff") if first else text
-            line, first = line + text.count("\n"), False
-        yield newlines.decode(decoder.decode(b"", final=True) if decoder else "", final=True)
-    except UnicodeError as error:
-        if isinstance(error, UnicodeDecodeError):
-            line += error.object[: error.start].count(b"\n")
-        problem = f"these bytes are not {encoding}. Name the file's encoding with --encoding."
-        raise line_error(path, line, problem) from None
-
-
-def _detect(data: bytes, path: StrPath) -> str:
-    import chardet
-
-    start = 0
-    while data[start : start + SAMPLE_BYTES // 2].isascii() and start + SAMPLE_BYTES < len(data):
-        start += SAMPLE_BYTES // 2
-    sample = data[start : start + SAMPLE_BYTES]
-    guess = chardet.detect(
-        sample, include_encodings=ENCODINGS, no_match_encoding="utf-8", compat_names=False
-    )
-    found = guess["encoding"]
-    if found is None:
-        raise InputError(
-            f"{display_name(path)} is not plain text: save it as text, "
-            "or name its encoding with --encoding."
-        )
-    # Nearly any bytes decode as GB 18030, such as Big5 with one damaged character.
-    if found == "gb18030" and guess["confidence"] < MIN_CONFIDENCE and _is_telling(sample):
-        raise InputError(f"The encoding of {display_name(path)} is unclear: give --encoding.")
-    # Big5 files come from Windows, whose table has the right ～, ‧ and €.
-    return "cp950" if found == "big5hkscs" else found
-
-
-def _is_telling(sample: bytes) -> bool:
-    """Whether a sample has the 25 or so characters that a confident guess needs."""
-    return len(sample) - len(sample.decode("ascii", "ignore")) >= 40
-
-
-def _decoder(encoding: str) -> codecs.IncrementalDecoder:
-    try:
-        "".encode(encoding)  # also refuses codecs that are not for text
-    except LookupError:
-        raise InputError(
-            f"There is no encoding {encoding!r}: try utf-8, utf-16, gb18030, cp950 or big5hkscs."
-        ) from None
-    return codecs.getincrementaldecoder(encoding)()

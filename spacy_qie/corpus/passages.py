@@ -1,20 +1,18 @@
 """A corpus as one stream of numbers, read in passages that know where they came from."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from .files import Kind, file_kind, read_records
+from .files import EMPTY_LINES, Kind, file_kind, read_records
 from .folding import to_codes
 from .opener import Progress, read_blocks
 from .vocabulary import BOUNDARY, Vocabulary
 
 PASSAGE_LENGTH = 1 << 18
 TOKENIZED_SUFFIXES = (".conllu", ".spacy")
-_EMPTY_LINES = re.compile(r"\n\s*\n")
 
 
 class Text(NamedTuple):
@@ -63,11 +61,12 @@ class Reader:
     ) -> Iterator[Passage]:
         """The file from the document whose first passage has `first_line`, or all if that is 0."""
         for text, line, multiline in self.texts(path, progress):
-            if line >= first_line or not first_line:
-                for start in range(0, len(text), PASSAGE_LENGTH):
-                    piece = text[start : start + PASSAGE_LENGTH]
-                    yield Passage(to_codes(piece), line, multiline)
-                    line += _line_ends(piece) if multiline and len(piece) < len(text) else 0
+            if first_line and line < first_line:
+                text, line = _after_lines(text, first_line - line) * multiline, first_line
+            for start in range(0, len(text), PASSAGE_LENGTH):
+                piece = text[start : start + PASSAGE_LENGTH]
+                yield Passage(to_codes(piece), line, multiline)
+                line += _line_ends(piece) if multiline and len(piece) < len(text) else 0
 
     def texts(self, path: str, progress: Progress | None) -> Iterator[Text]:
         """The documents of plain text, JSONL or a table, with their line numbers."""
@@ -90,12 +89,20 @@ def _plain_texts(blocks: Iterator[str]) -> Iterator[Text]:
             continue
         end = block.index("\n", len(block.rstrip()))
         text = waiting + block[:end].replace("\0", "\ufffd")
-        text = _EMPTY_LINES.sub(lambda lines: "\0" * lines[0].count("\n"), text)
+        text = EMPTY_LINES.sub(lambda lines: "\0" * lines[0].count("\n"), text)
         first_document = max(text.find("\0"), 0)
         for part in filter(None, (text[:first_document], text[first_document:])):
             yield Text(part, line, True)
             line += _line_ends(part)
         waiting = block[end:]
+
+
+def _after_lines(text: str, count: int) -> str:
+    """`text` from the end of the line that is `count` further on."""
+    if _line_ends(text) <= count:
+        return ""
+    rest = text.replace("\0", "\n").split("\n", count + 1)[-1]
+    return text[-len(rest) - 1 :]
 
 
 def _line_ends(text: str) -> int:

@@ -3,6 +3,7 @@
 import csv
 import itertools
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from .opener import StrPath, line_error
@@ -11,6 +12,7 @@ Row = tuple[int, list[str]]
 
 DELIMITERS = "\t,;|"
 PREAMBLE_LINES = 20  # how far down a header may be
+MAX_COLUMNS = 16_384  # as in Excel
 MAX_CELL_CHARACTERS = 20_000_000
 # Most programs write TSV without quoting, so a cell may begin with "speech" and go on.
 _BARE_QUOTES = re.compile(r'(?:^|\t)"[^"\t]+"[^"\t]')
@@ -57,13 +59,14 @@ def _find_header(preamble: list[str], path: StrPath, column: str) -> tuple[int, 
     for number, line in enumerate(preamble, 1):
         # A table of one column shows no delimiter, and takes the first.
         for delimiter in sorted(DELIMITERS, key=lambda mark: mark not in line):
-            cells = next(
-                csv.reader([line[:MAX_CELL_CHARACTERS]], delimiter=delimiter, skipinitialspace=True)
-            )
+            header = line[:MAX_CELL_CHARACTERS].replace("\0", "")  # which Python 3.10 refuses
+            cells = next(csv.reader([header], delimiter=delimiter, skipinitialspace=True))
             names = [name.strip() for name in cells]
             names = [column if name.lower() == column.lower() else name for name in names]
             if column in names:
-                if repeated := [name for name in names if name and names.count(name) > 1]:
+                if len(names) > MAX_COLUMNS:
+                    raise line_error(path, number, f"a table has at most {MAX_COLUMNS:,} columns.")
+                if repeated := [name for name, n in Counter(names).items() if name and n > 1]:
                     raise line_error(path, number, f"two columns are called {repeated[0]!r}.")
                 return number, delimiter, names
     number, first = next((n, line) for n, line in enumerate(preamble, 1) if line.strip())

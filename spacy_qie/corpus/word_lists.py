@@ -1,11 +1,13 @@
 """Word lists, as spreadsheets save them, people type them and jieba has them."""
 
 import re
+from collections.abc import Iterable, Iterator
 
 from .folding import HAN
-from .opener import StrPath
+from .opener import StrPath, line_error
 from .tables import DELIMITERS, PREAMBLE_LINES, Row, table_rows
 
+MAX_LINES, MAX_CHARACTERS = 5_000_000, 100_000_000
 WORD_HEADERS = frozenset(
     "word words text term terms expression expressions idiom idioms phrase entry headword "  # noqa: SIM905
     "词 詞 词语 詞語 词条 詞條 词汇 詞彙 单词 單詞 成语 成語 短语 短語".split()
@@ -21,9 +23,9 @@ _HAS_HAN = re.compile(f"[{HAN}]")
 _ENDS_IN_HAN = re.compile(f"[{HAN}]$")
 
 
-def word_rows(lines: list[str], path: StrPath) -> list[Row]:
+def word_rows(lines: Iterable[str], path: StrPath) -> list[Row]:
     """The rows of a word list with the word first, less any header, comments and empty rows."""
-    lines = ["" if line.lstrip().startswith(_NOT_ROWS) else line for line in lines]
+    lines = list(_without_comments(lines, path))
     delimiter = max(DELIMITERS, key=lambda mark: sum(mark in line for line in lines))
     rows = [
         (number, [cell.strip() for cell in cells])
@@ -34,6 +36,15 @@ def word_rows(lines: list[str], path: StrPath) -> list[Row]:
     rows = [(number, _word_first(cells, column)) for number, cells in rows[start:]]
     rows = [(number, cells) for number, cells in rows if cells]
     return _split_typed(rows) if all(len(cells) == 1 for _, cells in rows) else rows
+
+
+def _without_comments(lines: Iterable[str], path: StrPath) -> Iterator[str]:
+    length = 0
+    for number, line in enumerate(lines, 1):
+        if (length := length + len(line)) > MAX_CHARACTERS or number > MAX_LINES:
+            limits = f"{MAX_LINES:,} lines and {MAX_CHARACTERS:,} characters"
+            raise line_error(path, number, f"a word list has at most {limits}. Shorten it.")
+        yield "" if line.lstrip().startswith(_NOT_ROWS) else line
 
 
 def _find_words(rows: list[list[str]]) -> tuple[int, int]:

@@ -132,6 +132,24 @@ def test_adding_keeps_the_settings_of_the_table(tmp_path):
     build_index(write(tmp_path, "a.txt"), tmp_path / "index", table=TableSettings(3, 2, 5))
     table = build_index(write(tmp_path, "b.txt"), tmp_path / "index").ngrams
     assert (table.max_length, table.min_frequency, table.window) == (3, 2, 5)
+    table = build_index(tmp_path / "b.txt", tmp_path / "index", table={"window": 9}).ngrams
+    assert (table.max_length, table.min_frequency, table.window) == (3, 2, 9)
+
+
+@pytest.mark.parametrize("block", [300, 1 << 18])
+def test_a_file_is_taken_up_again_after_any_shard(tmp_path, monkeypatch, block):
+    monkeypatch.setattr("spacy_qie.corpus.passages.PASSAGE_LENGTH", 7)
+    file, folder = write(tmp_path, "a.txt", long_text(lines=200)), tmp_path / "index"
+    expected = build_index(file, folder, table=False, shard_size=200).contexts("天", None)
+    monkeypatch.setattr(opener, "BLOCK_BYTES", block)
+    for kept in range(1, 6):
+        manifest = CorpusIndex.from_disk(folder).manifest
+        del manifest.shards[kept:]
+        (folder / "index.json").unlink()
+        manifest.write(folder / "unfinished.json")
+        index = build_index(file, folder, table=False, shard_size=200)
+        assert index.manifest.shards[:kept] == manifest.shards
+        assert index.contexts("天", None) == expected
 
 
 @pytest.mark.parametrize(

@@ -67,6 +67,20 @@ def test_chinese_after_much_ascii_is_still_detected(tmp_path, preface):
     assert list(read_lines(path))[-1] == SIMPLIFIED[0]
 
 
+@pytest.mark.parametrize("bytes_in_block", [1, 2, 3])
+@pytest.mark.parametrize("encoding", ["utf-8", "gbk", "cp950"])
+def test_chinese_may_begin_at_the_very_end_of_a_block(tmp_path, encoding, bytes_in_block):
+    preface = b"\n" * (opener.BLOCK_BYTES - bytes_in_block)
+    path = saved(tmp_path, preface + TRADITIONAL[0].encode(encoding))
+    assert list(read_lines(path))[-1] == TRADITIONAL[0]
+
+
+@pytest.mark.parametrize("word", ["你好", "雲杉科技", "畫蛇添足", "腦洞大開,IDIOM"])
+@pytest.mark.parametrize("encoding", ["gbk", "cp950"])
+def test_a_list_of_one_word_is_read(tmp_path, word, encoding):
+    assert list(read_lines(saved(tmp_path, word.encode(encoding)))) == [word]
+
+
 def test_a_little_gbk_in_much_markup_is_read(tmp_path):
     lines = [
         f'{{"id": {n}, "lemma": "{c}", "start": 0, "ws": false}}'
@@ -88,7 +102,10 @@ def test_bad_bytes_name_the_file_the_line_and_the_option(tmp_path, good_lines):
         ("化险为夷".encode() * 9 + b"\xe5\x8c", None, "not utf-8"),
         ("化险为夷".encode("gbk"), "utf-8", "not utf-8"),
         (b"PK\x03\x04" + bytes(range(256)), None, "not plain text"),
-        ("".join(TRADITIONAL * 2).encode("cp950") + b"\x81\x40", None, "unclear: give --encoding"),
+        ("".join(TRADITIONAL * 2).encode("cp950") + b"\x81\x40", None, "unclear.*--encoding"),
+        ("Die Bürger müssen öfter wählen".encode("cp1252"), None, "unclear.*--encoding"),
+        ("不知呼唤".encode("gbk"), None, "unclear.*gb18030 reads '不知呼唤'"),
+        ("朝廷課稅".encode("cp950"), None, "unclear.*cp950 reads '朝廷課稅'"),
         (b"text", "klingon", "no encoding 'klingon'"),
         (b"text", "hex", "no encoding 'hex'"),
     ],
@@ -126,6 +143,14 @@ def test_folders_give_their_texts_in_order(tmp_path):
     (tmp_path / "sub" / "loop").symlink_to(tmp_path)
     expected = [str(tmp_path / name) for name in ("a.txt.gz", "b.md", "sub/c.JSONL")]
     assert find_files(tmp_path) == expected
+
+
+def test_folders_that_link_to_each_other_are_read_once(tmp_path):
+    for name, other in "ab", "ba":
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "text.txt").touch()
+        (tmp_path / name / "link").symlink_to(tmp_path / other)
+    assert len(find_files(tmp_path)) == 2
 
 
 def test_missing_files_and_empty_folders(tmp_path):

@@ -1,0 +1,57 @@
+"""Which encoding a file is in: chardet's answer, or an error where the bytes leave it open."""
+
+import functools
+
+from ..errors import InputError
+
+ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "big5hkscs")
+SAMPLE_BYTES = 1 << 14
+CLEAR_LEAD = 5  # times the runner-up's confidence, where both readings are everyday characters
+# Each of the two, and the one that it is mistaken for. Big5 files come from Windows, whose
+# code page has the right ～, ‧ and €.
+_RIVALS = {"gb18030": ("gb18030", "cp950"), "big5hkscs": ("cp950", "gb18030")}
+_ASCII = bytes(range(1, 128))
+
+
+def encoding_of(data: bytes, name: str) -> str:
+    """Judged from where `data` stops being ASCII. `name` is the file's, for messages."""
+    import chardet
+
+    plain = len(data) - len(data.lstrip(_ASCII))
+    sample = data[plain - plain % 1024 :][:SAMPLE_BYTES]  # UTF-16 must stay in step
+    best, *others = chardet.detect_all(
+        sample,
+        ignore_threshold=True,
+        include_encodings=ENCODINGS,
+        no_match_encoding="utf-8",
+        compat_names=False,
+    )
+    if best["encoding"] is None:
+        raise InputError(
+            f"{name} is not plain text: save it as text, or name its encoding with --encoding."
+        )
+    if best["encoding"] not in _RIVALS:
+        return best["encoding"]
+    # Nearly any bytes decode as GB 18030 and most as Big5, but then into rare characters.
+    encoding, rival = _RIVALS[best["encoding"]]
+    own, other = (_beyond_ascii(sample, codec) for codec in (encoding, rival))
+    rare, rival_rare = sum(map(_is_rare, own)), sum(map(_is_rare, other))
+    leads = all(best["confidence"] > CLEAR_LEAD * guess["confidence"] for guess in others)
+    if 2 * rare > len(own) or rare > rival_rare or (rare == rival_rare and not leads):
+        raise InputError(
+            f"The encoding of {name} is unclear, since it is short, damaged or not Chinese: "
+            f"give --encoding ({encoding} reads {own[:6]!r}, {rival} reads {other[:6]!r})."
+        )
+    return encoding
+
+
+def _beyond_ascii(sample: bytes, codec: str) -> str:
+    """Each character once, so that a repeated one does not decide."""
+    return "".join(c for c in dict.fromkeys(sample.decode(codec, "replace")) if not c.isascii())
+
+
+@functools.cache
+def _is_rare(character: str) -> bool:
+    """Outside the punctuation and the first level of both GB 2312 and Big5."""
+    gb, big5 = character.encode("gb2312", "ignore"), character.encode("cp950", "ignore")
+    return not (b"" < gb < b"\xa4" or b"\xb0" < gb < b"\xd8" or b"" < big5 < b"\xc6\x7f")
