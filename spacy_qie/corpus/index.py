@@ -18,6 +18,7 @@ from .ngrams import NgramTable
 from .opener import StrPath, display_name
 from .queries import Query, QueryResult
 from .shard import Shard, item_totals
+from .verification import verify
 from .vocabulary import Words
 
 Ngram = str | Sequence[str]
@@ -33,15 +34,10 @@ class CorpusIndex:
     def __init__(self, folder: Path, manifest: Manifest) -> None:
         self.folder, self.manifest = folder, manifest
         self.folding = manifest.folding
+        self.vocabulary = manifest.vocabulary(folder)
+        verify(folder, manifest, self.vocabulary)
         self.shards = [Shard(folder / entry.file) for entry in manifest.shards]
         self._table = NgramTable(folder, manifest.table) if manifest.table else None
-        # Reading every byte would slow each start, so only files written since are verified.
-        published = (folder / MANIFEST).stat().st_mtime_ns
-        table_files = [self._table.ngrams, self._table.windows] if self._table is not None else []
-        for file in [shard.file for shard in self.shards] + table_files:
-            if file.path.stat().st_mtime_ns >= published:
-                file.verify()
-        self.vocabulary = manifest.vocabulary(folder)
         self.offsets = [0, *itertools.accumulate(map(len, self.shards))]
 
     @classmethod

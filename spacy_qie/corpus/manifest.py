@@ -1,24 +1,26 @@
 """index.json: the settings of an index, and the files that it consists of."""
 
-import dataclasses
 import json
+import re
 import uuid
 import zlib
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..errors import MissingError
+from .association import MAX_LENGTH, MAX_WINDOW, MIN_FREQUENCY, WINDOW, require_range
 from .folding import Folding, from_codes, to_codes
-from .mapped import INDEX
+from .mapped import INDEX, reading
 from .opener import STANDARD_STREAM
 from .outputs import output_file
 from .shard import Shard
 from .vocabulary import Characters, Vocabulary, Words
 
 MANIFEST = "index.json"
+DATA_FILE = re.compile(r"(shard|ngrams|windows|newcomers)-[0-9a-f]{16}(-\d+)?\.bin")
 _STREAM = "stream:"
 
 
@@ -54,6 +56,24 @@ class Source(NamedTuple):
         return other is not None and self._replace(name="") == other._replace(name="")
 
 
+@dataclass(frozen=True)
+class TableSettings:
+    max_length: int = 6
+    min_frequency: int = MIN_FREQUENCY
+    window: int = WINDOW
+
+    def __post_init__(self) -> None:
+        require_range("The maximum length", self.max_length, 2, MAX_LENGTH)
+        require_range("The minimum frequency", self.min_frequency, 1, 10**9)
+        require_range("The window", self.window, 1, MAX_WINDOW)
+
+    @classmethod
+    def of(cls, manifest: "Manifest | None") -> "TableSettings":
+        """The settings of an index's table, or the defaults."""
+        table = manifest.table if manifest else None
+        return cls(*(table[each.name] for each in fields(cls))) if table else cls()
+
+
 @dataclass
 class ShardEntry:
     """`next_line` is where the last source goes on, if it does and the cut is between documents."""
@@ -66,10 +86,13 @@ class ShardEntry:
 
 @dataclass
 class Manifest:
+    """`checksums` tell each file from any other. The first release stored none."""
+
     settings: dict[str, Any]
     folding: Folding
     shards: list[ShardEntry] = field(default_factory=list)
     table: dict[str, Any] | None = None
+    checksums: dict[str, int] = field(default_factory=dict)
 
     @property
     def sources(self) -> dict[str, Source]:
@@ -85,15 +108,17 @@ class Manifest:
             return Characters(self.folding)
         words = Words(self.folding)
         for shard in self.shards:
-            for word in Shard(folder / shard.file).new_words():
-                words.add(word)
+            with reading(folder / shard.file):
+                for word in Shard(folder / shard.file).new_words():
+                    words.add(word)
         return words
 
     def write(self, path: Path) -> None:
         contents = {
             "settings": self.settings,
             "table": self.table,
-            "shards": [dataclasses.asdict(shard) for shard in self.shards],
+            "shards": list(map(vars, self.shards)),
+            "checksums": self.checksums,
             "folding": [from_codes(column) for column in self.folding.pairs.T],
         }
         header = {"format": INDEX.name, "version": INDEX.version, "checksum": _checksum(contents)}
@@ -102,24 +127,36 @@ class Manifest:
 
     @classmethod
     def read(cls, path: Path) -> "Manifest":
-        try:
-            stored = json.loads(path.read_bytes())
-            version, contents = stored["version"], stored.get("index")
-        except (FileNotFoundError, NotADirectoryError):
+        if not path.is_file():
             raise MissingError(
                 f"There is no corpus index in {path.parent}: "
                 f"build or finish it with `qie index FILES -o {path.parent}`."
-            ) from None
-        except (ValueError, KeyError, TypeError):
-            raise INDEX.damaged(f"{path} cannot be read") from None
-        INDEX.require_version(version)
-        INDEX.require(stored.get("checksum") == _checksum(contents), f"{path} is altered")
-        shards = [
-            ShardEntry(**shard | {"sources": [Source(*source) for source in shard["sources"]]})
-            for shard in contents["shards"]
-        ]
-        folding = Folding(np.stack([to_codes(column) for column in contents["folding"]], axis=1))
-        return cls(contents["settings"], folding, shards, contents["table"])
+            )
+        with reading(path):
+            stored = json.loads(path.read_bytes())
+            INDEX.require_version(stored["version"])
+            contents = stored["index"]
+            INDEX.require(stored["checksum"] == _checksum(contents), f"{path} is altered")
+            shards = [
+                ShardEntry(**shard | {"sources": list(map(Source._make, shard["sources"]))})
+                for shard in contents["shards"]
+            ]
+            folding = Folding(np.stack(list(map(to_codes, contents["folding"])), axis=1))
+            checksums = dict(contents.get("checksums", {}))
+            manifest = cls(contents["settings"], folding, shards, contents["table"], checksums)
+            INDEX.require(manifest._is_well_formed(), f"{path} is altered")
+        return manifest
+
+    def _is_well_formed(self) -> bool:
+        sources = {tuple(map(type, source)) for shard in self.shards for source in shard.sources}
+        return (
+            self.settings["unit"] in ("characters", "words")
+            and sources == {(str, str, int, int, str)}
+            and all(isinstance(shard.next_line, int | None) for shard in self.shards)
+            and all(map(DATA_FILE.fullmatch, self.files))
+            and len({shard.file for shard in self.shards}) == len(self.shards)
+            and bool(TableSettings.of(self))  # which checks its own ranges
+        )
 
 
 def _checksum(contents: object) -> int:

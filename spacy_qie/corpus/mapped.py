@@ -1,9 +1,10 @@
 """Files of named arrays that are memory-mapped rather than read."""
 
+import contextlib
 import json
 import mmap
 import zlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -34,43 +35,52 @@ def write_mapped(
                 checksum = zlib.crc32(data, checksum)
             layout[name] = dtype, count, offset, checksum
         footer = json.dumps({"arrays": layout, "meta": meta}).encode()
-        stream.write(footer + len(footer).to_bytes(8, "little") + _checksum(footer))
+        trailer = len(footer).to_bytes(8, "little") + zlib.crc32(footer).to_bytes(4, "little")
+        stream.write(footer + trailer)
 
 
-def _checksum(footer: bytes) -> bytes:
-    return zlib.crc32(footer).to_bytes(4, "little")
+@contextlib.contextmanager
+def reading(path: Path) -> Iterator[None]:
+    """Report as damage whatever goes wrong while the block makes sense of a stored file."""
+    try:
+        yield
+    except StorageError:
+        raise
+    except FileNotFoundError:
+        raise INDEX.damaged(f"{path} is missing") from None
+    except (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError):
+        raise INDEX.damaged(f"{path} is altered or cut short") from None
 
 
 class Mapped:
-    """A file from `write_mapped`. Opening checks the footer, and `verify` checks the arrays."""
+    """A file from `write_mapped`. Opening checks the footer, and `verify` checks the arrays.
+
+    The footer holds the checksums of the arrays, so its own `checksum` stands for the whole file.
+    """
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        try:
-            with path.open("rb") as stream:
-                data = mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ)
+        with reading(path), path.open("rb") as stream:
+            data = mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ)
             length = int.from_bytes(data[-TRAILER_BYTES:-4], "little")
-            footer = data[max(len(data) - TRAILER_BYTES - length, 0) : -TRAILER_BYTES]
-            if _checksum(footer) != data[-4:]:
-                raise ValueError
-            contents = json.loads(footer)
+            # A view, since a damaged length may span the whole file.
+            footer = memoryview(data)[-TRAILER_BYTES - length : -TRAILER_BYTES]
+            self.checksum = int.from_bytes(data[-4:], "little")
+            INDEX.require(zlib.crc32(footer) == self.checksum, f"{path} is altered or cut short")
+            contents = json.loads(bytes(footer))
             self._arrays = {
                 name: (np.frombuffer(data, dtype, count, offset), checksum)
                 for name, (dtype, count, offset, checksum) in contents["arrays"].items()
             }
-        except FileNotFoundError:
-            raise INDEX.damaged(f"{path} is missing") from None
-        except ValueError:
-            raise INDEX.damaged(f"{path} is altered or cut short") from None
-        self.meta: dict[str, Any] = contents["meta"]
+            self.meta: dict[str, Any] = contents["meta"]
 
     def __getitem__(self, name: str) -> np.ndarray:
         return self._arrays[name][0]
 
-    def verify(self, *names: str) -> None:
-        """Compare the named arrays, or all of them, with their checksums."""
-        for name in names or self._arrays:
-            array, checksum = self._arrays[name]
+    def verify(self, expected: int | None = None) -> None:
+        """Compare the arrays with their checksums, and the file with an `expected` one."""
+        INDEX.require(expected in (None, self.checksum), f"{self.path} is another file")
+        for array, checksum in self._arrays.values():
             INDEX.require(zlib.crc32(array.data) == checksum, f"{self.path} is altered")
 
 

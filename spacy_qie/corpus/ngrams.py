@@ -7,7 +7,7 @@ from typing import Any
 import numba
 import numpy as np
 
-from .mapped import Mapped
+from .mapped import INDEX, Mapped
 
 MISSING = -1
 
@@ -73,10 +73,13 @@ class Level:
         """The row of each n-gram without its last item, one level up."""
         table, shorter = self.table, self.table[self.length - 1]
         if self.length == 2:
-            return shorter.first.searchsorted(self.first).astype(np.int32)
-        middles = shorter.prefix[self.suffix] + np.int64(table[self.length - 2].rows.start)
-        rows = find_children(table.first, table.children, middles, self.first)
-        return (rows - shorter.rows.start).astype(np.int32)
+            rows = table.find(self.first[:, None])
+        else:
+            middles = shorter.prefix[self.suffix] + np.int64(table[self.length - 2].rows.start)
+            rows = find_children(table.first, table.children, middles, self.first)
+            rows -= shorter.rows.start
+        INDEX.require((rows >= 0).all(), f"{table.ngrams.path} lacks a part of an n-gram")
+        return rows.astype(np.int32)
 
     @functools.cached_property
     def codes(self) -> np.ndarray:

@@ -17,13 +17,14 @@ from filelock import FileLock, Timeout
 
 from ..errors import InputError, MissingError, QieError, StorageError
 from .folding import Folding
-from .manifest import MANIFEST, Manifest, ShardEntry, Source
-from .mapped import is_sound
+from .manifest import DATA_FILE, MANIFEST, Manifest, ShardEntry, Source
+from .mapped import Mapped, is_sound
 from .opener import display_name
+from .verification import trust, verify
 
 UNFINISHED = "unfinished.json"
 LOCK = ".lock"
-_OUR_FILES = re.compile(r"(shard|ngrams|windows|newcomers)-[0-9a-f]{16}(-\d+)?\.bin|\.qie-.*")
+_OUR_FILES = re.compile(rf"{DATA_FILE.pattern}|\.qie-.*")
 
 
 class Revision:
@@ -40,6 +41,7 @@ class Revision:
             p for p, source in held.items() if source.likeness in named and not Path(p).exists()
         }
         self.wanted = {path: held[path] for path in held if path not in moved} | self.given
+        self._suspect = _suspect_files(folder, self.published)
         earlier = [self.published] if self.published else []
         with contextlib.suppress(QieError):
             earlier.insert(0, Manifest.read(folder / UNFINISHED))
@@ -76,9 +78,13 @@ class Revision:
 
     def publish(self) -> None:
         """Switch to the new index, and delete what older and interrupted runs have left."""
-        self.manifest.write(self.folder / MANIFEST)
-        (self.folder / UNFINISHED).unlink(missing_ok=True)
         needed = self.manifest.files
+        self.manifest.checksums = {
+            name: Mapped(self.folder / name).checksum for name in sorted(needed)
+        }
+        self.manifest.write(self.folder / MANIFEST)
+        trust(self.folder, self.manifest)
+        (self.folder / UNFINISHED).unlink(missing_ok=True)
         for entry in self.folder.iterdir():
             if _OUR_FILES.fullmatch(entry.name) and entry.name not in needed:
                 shutil.rmtree(entry) if entry.is_dir() else entry.unlink()
@@ -91,7 +97,7 @@ class Revision:
 
     def _is_current(self, shard: ShardEntry) -> bool:
         unchanged = all(source.matches(self.wanted.get(source.path)) for source in shard.sources)
-        return unchanged and is_sound(self.folder / shard.file)
+        return unchanged and shard.file not in self._suspect and is_sound(self.folder / shard.file)
 
 
 @contextlib.contextmanager
@@ -124,6 +130,16 @@ def _require_ours(folder: Path) -> None:
             Manifest.read(folder / MANIFEST)
             return
         raise InputError(f"{folder} holds other files: name a new or empty folder for the index.")
+
+
+def _suspect_files(folder: Path, published: Manifest | None) -> set[str]:
+    """Nothing of a damaged index is used again, since one file's fault may lie in another."""
+    if published:
+        try:
+            verify(folder, published, published.vocabulary(folder))
+        except StorageError:
+            return published.files
+    return set()
 
 
 def _published(folder: Path, settings: dict[str, Any], replace: bool) -> Manifest | None:

@@ -27,7 +27,6 @@ class Shard:
     def __init__(self, path: Path) -> None:
         self.file = file = Mapped(path)
         self.forms, self.items = file["forms"], file["items"]
-        file.verify("keys", "bounds")
         self.keys, self.bounds, self.postings = file["keys"], file["bounds"], file["postings"]
         self.start: int = file.meta["start"]
         self.stop: int = file.meta["stop"]
@@ -61,8 +60,10 @@ class Shard:
 
     def new_words(self) -> list[Word]:
         """The words that this shard adds to the vocabulary of the shards before it."""
-        self.file.verify("words")
-        return [Word(*fields) for fields in json.loads(self.file["words"].tobytes())]
+        words = list(map(Word._make, json.loads(self.file["words"].tobytes())))
+        if {tuple(map(type, word)) for word in words} - {(str, bool, str, str, str)}:
+            raise TypeError("These are not words.")
+        return words
 
     def locate(self, position: int) -> tuple[int, int]:
         """Which of the shard's files holds a position, and on which line."""

@@ -1,5 +1,6 @@
 """Counting the table of frequent n-grams: first their frequencies, then their windows."""
 
-from .table import TableSettings, count_table
+from ..manifest import TableSettings
+from .table import count_table
 
 __all__ = ["TableSettings", "count_table"]

@@ -4,15 +4,13 @@ import dataclasses
 import hashlib
 import time
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 from tqdm import tqdm
 
-from ..association import MAX_LENGTH, MAX_WINDOW, MIN_FREQUENCY, WINDOW, require_range
-from ..manifest import Manifest
+from ..manifest import Manifest, TableSettings
 from ..mapped import Mapped, is_sound, write_mapped
 from ..shard import Shard, item_totals
 from ..tasks import Workers
@@ -23,24 +21,6 @@ from .windows import count_windows
 
 PART_SIZE = 1 << 26  # context items that one task gathers
 CHECKPOINT_SECONDS = 60
-
-
-@dataclass(frozen=True)
-class TableSettings:
-    max_length: int = 6
-    min_frequency: int = MIN_FREQUENCY
-    window: int = WINDOW
-
-    def __post_init__(self) -> None:
-        require_range("The maximum length", self.max_length, 2, MAX_LENGTH)
-        require_range("The minimum frequency", self.min_frequency, 1, 10**9)
-        require_range("The window", self.window, 1, MAX_WINDOW)
-
-    @classmethod
-    def of(cls, manifest: Manifest | None) -> "TableSettings":
-        """The settings of an index's table, or the defaults."""
-        table = manifest.table if manifest else None
-        return cls(*(table[field.name] for field in dataclasses.fields(cls))) if table else cls()
 
 
 def count_table(
