@@ -1,5 +1,7 @@
 """The `qie` command. Commands import what they need when they run, so that help is instant."""
 
+import atexit
+import gc
 import importlib
 import io
 import os
@@ -19,6 +21,11 @@ def main(arguments: list[str] | None = None) -> None:
             stream.reconfigure(encoding="utf-8", errors=stream.errors)
     # Unwind when told to stop, so that unfinished outputs are removed.
     previous = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    # Importing spaCy and Numba makes a great many objects that stay. Searching them for garbage,
+    # again and again and once more at exit, takes a quarter of a short run.
+    thresholds = gc.get_threshold()
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     try:
         app(arguments, prog_name="qie")
     except QieError as error:
@@ -26,5 +33,8 @@ def main(arguments: list[str] | None = None) -> None:
     except OSError as error:
         place = f"{os.fsdecode(error.filename)}: " if error.filename else ""
         sys.exit(f"qie: {place}{error.strerror or error}")
+    except MemoryError:
+        sys.exit("qie: There is not enough memory: split the input or its longest text.")
     finally:
+        gc.set_threshold(*thresholds)
         signal.signal(signal.SIGTERM, previous)

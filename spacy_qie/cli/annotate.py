@@ -1,12 +1,13 @@
 """Find the words and expressions of texts."""
 
+import sys
+from collections.abc import Callable, Iterable
 from functools import partial
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 import typer
 
 from ..corpus.opener import content_suffix, readable
-from ..errors import InputError
 from .app import app
 from .options import (
     DEFAULT_MODEL,
@@ -22,15 +23,7 @@ from .options import (
     add_lists,
     load_pipeline,
 )
-from .reading import open_source
-
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-    from pathlib import Path
-
-    from spacy.language import Language
-
-    from .reading import Source
+from .reading import open_texts
 
 Format = Literal["table", "jsonl", "csv", "html", "prodigy", "docbin"]
 _BY_SUFFIX: dict[str, Format] = {
@@ -69,68 +62,37 @@ def annotate(
     ] = False,
 ) -> None:
     """Find the words and expressions of each line or record, with their scores."""
-    from ..corpus.files import output_file
-
     layout = layout or _BY_SUFFIX.get(content_suffix(output or ""), "table")
+    to_stdout = str(output or "-") == "-"
+    to_terminal = to_stdout and sys.stdout.isatty()
     _require(not gloss or layout == "jsonl", "--gloss goes with --format jsonl.")
     _require(not title or layout == "html", "--title goes with --format html.")
-    _require(
-        not parts or (layout == "docbin" and output is not None),
-        "--parts goes with --format docbin and -o FOLDER.",
-    )
-    lists = [path for path in (words, expressions) if path]
-    with open_source(files, output, encoding, field, input_format, processes) as source:
-        inputs = [*source.files, *lists]
-        nlp = load_pipeline(model)
+    _require(not parts or layout == "docbin", "--parts goes with --format docbin.")
+    _require(not (parts and to_stdout), "--parts goes with -o FOLDER.")
+    _require(not (layout == "docbin" and to_terminal), "A DocBin is binary: name a file with -o.")
+    with open_texts(files, output, encoding, field, input_format, processes) as texts:
+        from ..corpus.files import output_file, output_folder
+        from ..formats import docbin, jsonl, occurrences, page, table
+        from ..formats.prodigy.tasks import span_tasks
+
+        nlp, inputs = load_pipeline(model), [*texts.files, *filter(None, [words, expressions])]
         add_lists(nlp, words, expressions, list_encoding)
-        if layout == "docbin":
-            _write_docbin(nlp, source, output, inputs, parts)
+        if parts and output:
+            with output_folder(output, inputs=inputs, stale=docbin.PARTS) as folder:
+                docbin.write_parts(nlp, texts, folder)
             return
-        with output_file(output, inputs=inputs) as stream:
-            stream.writelines(_render(nlp, source, layout, gloss, title))
+        renderers: dict[Format, Callable[..., Iterable[str | bytes]]] = {
+            "table": table.render,
+            "jsonl": partial(jsonl.render, gloss=gloss),
+            "csv": occurrences.render,
+            "html": partial(page.render, title=title and readable(title)),
+            "prodigy": span_tasks,
+            "docbin": docbin.render,
+        }
+        with output_file(output, inputs=inputs, binary=layout == "docbin") as stream:
+            stream.writelines(renderers[layout](nlp, texts))
 
 
 def _require(condition: bool, message: str) -> None:
     if not condition:
-        raise InputError(message)
-
-
-def _render(
-    nlp: "Language", source: "Source", layout: Format, gloss: bool, title: str | None
-) -> "Iterator[str]":
-    from ..formats import jsonl, occurrences, page, table
-    from ..formats.prodigy import tasks
-
-    several = len(source.files) > 1
-    match layout:
-        case "jsonl":
-            return source.convert(nlp, partial(jsonl.convert, gloss=gloss))
-        case "prodigy":
-            return source.convert(nlp, partial(tasks.span_task, name_files=several))
-        case "csv":
-            rows = source.convert(nlp, partial(occurrences.convert, name_files=several))
-            return occurrences.with_header(rows, name_files=several)
-        case "html":
-            return page.render(
-                nlp,
-                source.convert(nlp, page.convert),
-                title=title and readable(title),
-                name_files=several,
-            )
-    return table.with_header(source.convert(nlp, partial(table.convert, name_files=several)))
-
-
-def _write_docbin(
-    nlp: "Language", source: "Source", output: "Path | None", inputs: list[str], parts: bool
-) -> None:
-    from ..corpus.files import output_file, output_folder
-    from ..formats import docbin
-
-    batches = source.run(nlp, docbin.pack)
-    if parts and output:
-        with output_folder(output, inputs=inputs, stale=docbin.PARTS) as folder:
-            docbin.write_parts(nlp, batches, folder)
-        return
-    with output_file(output, inputs=inputs, binary=True) as stream:
-        _require(not stream.isatty(), "A DocBin is binary: name a file for it with -o.")
-        stream.write(docbin.to_bytes(nlp, batches))
+        raise typer.BadParameter(message)

@@ -18,10 +18,11 @@ from .idiomaticity import (
     InventoryFolder,
     Lexicon,
 )
+from .options import needs_extra
 
 if TYPE_CHECKING:
     from ..corpus.index import CorpusIndex
-    from ..idiomaticity.experiments import Candidates
+    from ..idiomaticity.experiments.groups import Candidates
 
 NAME_TAGS = ("nr", "nrt", "nrfg", "ns")  # jieba's people and places
 MAX_PREFABS = 50_000
@@ -44,33 +45,35 @@ def experiments(
     from tqdm import tqdm
 
     from ..corpus.files import output_folder, write_jsonl
-    from ..idiomaticity import reports
     from ..idiomaticity.cache import Cache
     from ..idiomaticity.compoundness import CharacterVectors
     from ..idiomaticity.counts import open_index
     from ..idiomaticity.encoder import Encoder
-    from ..idiomaticity.experiments import Sample, run_experiments, select_groups
+    from ..idiomaticity.experiments.groups import Sample, select_groups
     from ..idiomaticity.inventory import Inventory
-    from ..idiomaticity.senses import train_senses
     from ..idiomaticity.training import measure
 
-    reports.chinese_font()
+    with needs_extra("train"):
+        from ..idiomaticity.experiments import plots, tables
+        from ..idiomaticity.experiments.classification import run_experiments
+        from ..idiomaticity.senses import train_senses
+
     corpus, graph = open_index(index), CharacterVectors.load(characters)
     dictionary, fold = Inventory.from_disk(inventory), corpus.folding
     groups = select_groups(_candidates(corpus, lexicon, idioms), corpus)
-    texts = list(dict.fromkeys(itertools.chain(*groups.values(), map(fold, reports.NAMED))))
+    texts = list(dict.fromkeys(itertools.chain(*groups.values(), map(fold, plots.NAMED))))
     with output_folder(output, inputs=[index, inventory], marker="results.md") as folder:
         encoder = Encoder.load(bert, Cache(cache or output.parent / "cache"))
         senses = train_senses(dictionary, corpus, graph, encoder, texts)
         sample = Sample(groups, texts, measure(texts, corpus, graph, senses, encoder, contexts))
         results = list(tqdm(run_experiments(sample, seeds), "SVMs", mininterval=2))
-        tables = reports.report(sample, results, fold)
-        (folder / "results.md").write_text(tables, encoding="utf-8")
-        write_jsonl(folder / "expressions.jsonl", reports.records(sample, corpus))
+        report = tables.report(sample, results, fold)
+        (folder / "results.md").write_text(report, encoding="utf-8")
+        write_jsonl(folder / "expressions.jsonl", tables.records(sample, corpus))
         for name, task in sample.tasks().items():
             stem = re.sub(r"\W+", "-", name.lower())
-            reports.plot(sample, task, fold).savefig(folder / f"{stem}.png")
-    typer.echo(tables, nl=False)
+            plots.plot(sample, task, fold).savefig(folder / f"{stem}.png")
+    typer.echo(report, nl=False)
 
 
 def _candidates(index: "CorpusIndex", lexicon: Path, idioms: Path) -> "Candidates":
@@ -80,7 +83,7 @@ def _candidates(index: "CorpusIndex", lexicon: Path, idioms: Path) -> "Candidate
     from ..expressions.dictionaries import read_jieba
     from ..expressions.glosses import read_cedict
     from ..expressions.prefabs import extract_prefabs
-    from ..idiomaticity.experiments import Candidates
+    from ..idiomaticity.experiments.groups import Candidates
     from ..idiomaticity.training import read_lexicon
 
     tagged = {word for word, _, tag in read_jieba() if tag in NAME_TAGS}

@@ -1,11 +1,10 @@
 """Tasks and patterns for Prodigy. Span tasks come from `qie annotate --format prodigy`."""
 
-from functools import partial
 from typing import Annotated
 
 import typer
 
-from .app import app
+from .app import group
 from .options import (
     DEFAULT_MODEL,
     Encoding,
@@ -17,10 +16,9 @@ from .options import (
     Processes,
     load_pipeline,
 )
-from .reading import open_source
+from .reading import open_texts
 
-export = typer.Typer(help="Write choice tasks and patterns for Prodigy.", no_args_is_help=True)
-app.add_typer(export, name="export")
+export = group("export", "Write choice tasks and patterns for Prodigy.")
 
 Top = Annotated[int, typer.Option(min=1, help="How many tasks to write.")]
 
@@ -38,15 +36,13 @@ def choices(
 ) -> None:
     """Ask about the texts' candidate expressions, the most uncertain first."""
     from ..corpus.files import json_line, output_file
-    from ..formats.prodigy.tasks import find_doubts, most_uncertain
+    from ..formats.prodigy.tasks import choice_tasks
 
     with (
-        open_source(files, output, encoding, field, input_format, processes) as source,
-        output_file(output, inputs=source.files) as stream,
+        open_texts(files, output, encoding, field, input_format, processes) as texts,
+        output_file(output, inputs=texts.files) as stream,
     ):
-        job = partial(find_doubts, limit=top, name_files=len(source.files) > 1)
-        doubts = source.run(load_pipeline(model), job)
-        stream.writelines(map(json_line, most_uncertain(doubts, top)))
+        stream.writelines(map(json_line, choice_tasks(load_pipeline(model), texts, top)))
 
 
 @export.command()
@@ -68,7 +64,9 @@ def patterns(
 def wordnet(
     wordnets: Annotated[
         list[str],
-        typer.Argument(metavar="WORDNET...", help="Tab files of the Open Multilingual Wordnet."),
+        typer.Argument(
+            metavar="WORDNET...", help="Open Multilingual Wordnet tab files, or folders."
+        ),
     ],
     output: Output = None,
     top: Top = 200,
@@ -79,8 +77,9 @@ def wordnet(
     encoding: Encoding = None,
 ) -> None:
     """Ask how the most frequent prefabs belong in a wordnet, and suggest synsets."""
-    from ..corpus.files import write_jsonl
+    from ..corpus.files import find_files, write_jsonl
     from ..formats.wordnet.tasks import prefab_tasks
 
+    wordnets = find_files(wordnets, [".tab"])
     tasks = prefab_tasks(load_pipeline(model), wordnets, top, traditional, encoding)
     write_jsonl(output, tasks, inputs=wordnets)

@@ -1,12 +1,13 @@
-"""The training steps of the idiomaticity scores, and the paper's experiments."""
+"""The training steps of the idiomaticity scores."""
 
 import itertools
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 import typer
 
 from .app import train
+from .options import needs_extra
 
 Index = Annotated[Path, typer.Option(help="The folder that `qie index` wrote.")]
 InventoryFolder = Annotated[
@@ -40,8 +41,10 @@ def characters(
     from ..corpus.files import output_file
     from ..idiomaticity.cache import Cache
     from ..idiomaticity.counts import open_index
-    from ..idiomaticity.graph import build_graph, train_vectors
     from ..idiomaticity.inventory import Inventory
+
+    with needs_extra("train"):
+        from ..idiomaticity.graph import build_graph, train_vectors
 
     graph = build_graph(Inventory.from_disk(inventory), open_index(index), links)
     typer.echo(f"node2vec: {len(graph):,} words, {graph.size():,} edges", err=True)
@@ -75,8 +78,10 @@ def scores(
     from ..idiomaticity.encoder import Encoder
     from ..idiomaticity.inventory import Inventory
     from ..idiomaticity.opacity import OpacityModel
-    from ..idiomaticity.senses import train_senses
     from ..idiomaticity.training import read_lexicon, score_lexicon
+
+    with needs_extra("train"):
+        from ..idiomaticity.senses import train_senses
 
     labels = dict(itertools.islice(read_lexicon(lexicon).items(), limit or None))
     corpus, graph = open_index(index), CharacterVectors.load(characters)
@@ -86,11 +91,7 @@ def scores(
         model = OpacityModel.from_file(opacity, encoder)
         senses = train_senses(dictionary, corpus, graph, encoder, labels)
         table = score_lexicon(labels, corpus, graph, senses, model, encoder, contexts)
-        parts: dict[str, Any] = {
-            "scores": table,
-            "characters": graph,
-            "senses": senses,
-            "opacity": model,
-        }
-        for name, part in parts.items():
-            (folder / f"{name}.npz").write_bytes(part.to_bytes())
+        (folder / "scores.npz").write_bytes(table.to_bytes())
+        (folder / "characters.npz").write_bytes(graph.to_bytes())
+        (folder / "senses.npz").write_bytes(senses.to_bytes())
+        (folder / "opacity.npz").write_bytes(model.to_bytes())

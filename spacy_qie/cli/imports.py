@@ -6,14 +6,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from .app import app
+from .app import group
 from .options import DEFAULT_MODEL, Encoding, Inputs, Model, Output, load_pipeline
 
 if TYPE_CHECKING:
     from ..formats.prodigy.answers import Report
 
-imports = typer.Typer(help="Read the answers that Prodigy exports.", no_args_is_help=True)
-app.add_typer(imports, name="import")
+imports = group("import", "Read the answers that Prodigy exports.")
 
 SHOWN_NOTES = 20
 Latest = Annotated[

@@ -48,7 +48,9 @@ InputFormat = Annotated[
 ]
 Processes = Annotated[
     int,
-    typer.Option("--processes", "--n-process", "-n", min=1, max=256, help="How many to work on."),
+    typer.Option(
+        "--processes", "--n-process", "-n", min=1, max=256, help="How many processes to work on."
+    ),
 ]
 Mode = Annotated[str | None, typer.Option("--mode", help="trained, lattice or greedy.")]
 Words = Annotated[
@@ -121,6 +123,15 @@ def load_pipeline(model: str = DEFAULT_MODEL, **settings: Any) -> "Language":
         raise StorageError(
             f"The pipeline {model} does not load ({reason}): install or train it again."
         ) from None
+
+
+@contextlib.contextmanager
+def needs_extra(name: str) -> Iterator[None]:
+    """Around the imports of a command that the base install cannot run."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        raise MissingError(f"This needs {error.name}: pip install 'spacy-qie[{name}]'.") from None
 
 
 @contextlib.contextmanager

@@ -20,7 +20,7 @@ from .options import (
     Words,
     load_tokenizer,
 )
-from .reading import open_source
+from .reading import open_texts
 
 
 @app.command()
@@ -43,10 +43,10 @@ def tokenize(
     """Write the words of each line or record on one line, separated by spaces."""
     from ..corpus.files import output_file
 
-    with open_source(files, output, encoding, field, input_format, processes) as source:
+    with open_texts(files, output, encoding, field, input_format, processes) as texts:
         from ..formats.words import cut_lines
 
         nlp = load_tokenizer(model, mode=mode, words=words, list_encoding=list_encoding)
-        with output_file(output, inputs=[*source.files, *filter(None, [words])]) as stream:
+        with output_file(output, inputs=[*texts.files, *filter(None, [words])]) as stream:
             job = partial(cut_lines, separator=separator, search=search)
-            stream.writelines(source.run(nlp, job))
+            stream.writelines(texts.run(nlp, job))

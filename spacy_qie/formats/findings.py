@@ -3,14 +3,12 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, Literal
 
-from rich.cells import cell_len
-
 from ..corpus.concordance import Context
 from ..corpus.files import json_line
 from ..corpus.opener import StrPath, content_suffix
 from ..corpus.queries import QueryResult
 from .spreadsheet import BOM, csv_text
-from .table import visible
+from .terminal import aligned, visible
 
 Layout = Literal["table", "jsonl", "csv", "words"]
 DIGITS = 4
@@ -26,9 +24,8 @@ def rows_text(columns: Sequence[str], rows: Sequence[Sequence[Any]], layout: Lay
     if layout == "words":
         return "".join(f"{row[0]}\n" for row in rows)
     if layout == "table":
-        return "".join(
-            _aligned([columns, *rows], list(map(_is_number, rows[0] if rows else columns)))
-        )
+        right = [isinstance(cell, int | float) for cell in (rows[0] if rows else columns)]
+        return "".join(aligned([list(map(_cell, row)) for row in (columns, *rows)], right, "  "))
     rows = [[round(c, DIGITS) if isinstance(c, float) else c for c in row] for row in rows]
     if layout == "csv":
         return BOM + csv_text([columns, *rows])
@@ -61,29 +58,10 @@ def _report(result: QueryResult) -> Iterator[str]:
         listed = " | ".join(f"{_cell(text) or '∅'} ×{count:,}" for text, count in fillers)
         yield f"  slot {number} {_cell(name)}: {listed}\n"
     lines = [
-        (left, f"[{match}]{right}", f"{source}:{line}")
+        list(map(_cell, (left, f"[{match}]{right}", f"{source}:{line}")))
         for left, match, right, source, line in result.lines
     ]
-    yield from ("  " + line for line in _aligned(lines, [True, False, False], " "))
-
-
-def _aligned(
-    rows: Sequence[Sequence[Any]], right: list[bool], between: str = "  "
-) -> Iterator[str]:
-    cells = [list(map(_cell, row)) for row in rows]
-    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
-    for row in cells:
-        padded = (
-            " " * (width - cell_len(cell)) + cell
-            if is_right
-            else cell + " " * (width - cell_len(cell))
-            for cell, width, is_right in zip(row, widths, right, strict=True)
-        )
-        yield between.join(padded).rstrip() + "\n"
-
-
-def _is_number(value: object) -> bool:
-    return isinstance(value, int | float)
+    yield from ("  " + line for line in aligned(lines, [True, False, False], " "))
 
 
 def _cell(value: object) -> str:

@@ -16,18 +16,27 @@ DETAILS = ("canonical", "match", "confidence", *SCORES)
 
 
 def detector_of(nlp: Language) -> Any:
-    if not nlp.has_pipe(DETECTOR):
-        raise InputError(f"This pipeline has no {DETECTOR}: name one that does with --model.")
-    return nlp.get_pipe(DETECTOR)
+    return _component(nlp, DETECTOR)
 
 
-def spans_of(doc: Doc) -> Any:
+def scorer_of(nlp: Language) -> Any:
+    return _component(nlp, SCORER)
+
+
+def _component(nlp: Language, name: str) -> Any:
+    if not nlp.has_pipe(name):
+        raise InputError(f"This pipeline has no {name}: name one that does with --model.")
+    return nlp.get_pipe(name)
+
+
+def spans_of(doc: Doc) -> list[Span]:
     try:
-        return doc.spans[SPANS_KEY]
+        group = doc.spans[SPANS_KEY]
     except KeyError:
         raise InputError(
             f'This pipeline does not set doc.spans["{SPANS_KEY}"]: name one that does with --model.'
         ) from None
+    return [group[number] for number in range(len(group))]  # iterating ends in a slow exception
 
 
 def token_texts(doc: Doc, text: str) -> list[str]:
@@ -60,9 +69,3 @@ def keep_fields(fields: dict[str, Any], ours: dict[str, Any]) -> dict[str, Any]:
                 spare = f"input_{spare}"
             merged[spare] = fields[name]
     return merged
-
-
-def show_score(name: str, value: float | None) -> str:
-    if value is None:
-        return ""
-    return f"{value:.4f}" if name == "compositeness" else f"{value:.2f}"

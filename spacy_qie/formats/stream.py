@@ -1,6 +1,7 @@
 """Running a job over any amount of text, in order and in flat memory, on one or more processes."""
 
 import contextlib
+import itertools
 import multiprocessing
 import os
 import signal
@@ -9,6 +10,8 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, TypeVar
 
 from spacy.language import Language
@@ -16,39 +19,97 @@ from spacy.tokens import Doc
 
 from ..corpus.files import Record, line_error
 from ..errors import QieError
+from ..pipeline.installed import COMPONENTS
 
 T = TypeVar("T")
 Job = Callable[[Language, list[Record]], list[T]]
 
-BATCH_CHARACTERS = 100_000
-RECORD_OVERHEAD = 50  # what a record costs apart from its text, in characters
-ZONE_WORDS = 100_000
 MAX_CHARACTERS = 10_000_000
+BATCH_CHARACTERS = 100_000
+# What a record costs apart from its text, in characters. Fields may hold far more than the text.
+LINE_COST, FIELDS_COST = 50, 500
+ZONE_WORDS = 100_000
 
 
-def run(
-    job: Job[T],
-    nlp: Language,
-    records: Iterable[Record],
-    *,
-    processes: int = 1,
-    batch_characters: int = BATCH_CHARACTERS,
-) -> Generator[T, None, None]:
-    """All that `job` returns for each batch. Its results must be picklable and hold no Doc."""
+@dataclass
+class Texts:
+    """The records of a command's input. They can be read once."""
+
+    files: list[str]
+    records: Iterable[Record]
+    processes: int = 1
+    batch_characters: int = BATCH_CHARACTERS
+    cleanup: contextlib.ExitStack = field(default_factory=contextlib.ExitStack)
+
+    @property
+    def has_many_files(self) -> bool:
+        return len(self.files) > 1
+
+    def run(self, nlp: Language, job: Job[T]) -> Iterator[T]:
+        """All that `job` returns for each batch. Its results must be picklable and hold no Doc."""
+        results = _run(job, nlp, _batches(self.records, self.batch_characters), self.processes)
+        return self.cleanup.enter_context(contextlib.closing(results))
+
+    def convert(self, nlp: Language, convert: Callable[[Doc, Record], T]) -> Iterator[T]:
+        """`convert` of each record and its Doc, which may lack sentences."""
+        return self.run(nlp, partial(_convert_each, convert))
+
+
+def is_plain(nlp: Language) -> bool:
+    """Whether the pipeline has only our components, which need nothing of a token but its text."""
+    return set(nlp.pipe_names) <= set(COMPONENTS)
+
+
+def prepare(nlp: Language) -> None:
+    """Set up a pipeline that only a command will use."""
     nlp.max_length = MAX_CHARACTERS
-    batches = _batches(records, batch_characters)
+    if is_plain(nlp):  # computing like_num, shape and the rest is most of a new word's cost
+        nlp.vocab.lex_attr_getters = {}  # type: ignore[attr-defined]
+
+
+def check_length(record: Record) -> None:
+    if len(record.text) > MAX_CHARACTERS:
+        problem = f"the text is over {MAX_CHARACTERS:,} characters long. Split it."
+        raise line_error(record.path, record.line, problem)
+
+
+def _batches(records: Iterable[Record], characters: int) -> Iterator[list[Record]]:
+    batch, size = [], 0
+    for record in records:
+        batch.append(record)
+        size += len(record.text) + (FIELDS_COST if record.fields else LINE_COST)
+        if size >= characters:
+            check_length(record)  # one that is too long always ends its batch
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def _convert_each(
+    convert: Callable[[Doc, Record], T], nlp: Language, batch: list[Record]
+) -> list[T]:
+    spared = ["qie_sentencizer"] if is_plain(nlp) else []
+    return list(map(convert, nlp.pipe((record.text for record in batch), disable=spared), batch))
+
+
+def _run(
+    job: Job[T], nlp: Language, batches: Iterator[list[Record]], processes: int
+) -> Generator[T, None, None]:
+    prepare(nlp)
+    worker = _Worker(job, nlp)
+    with worker.zone:
+        # The first batch loads the kernels once for all workers, and a small input needs none.
+        for batch in itertools.islice(batches, 1 if processes > 1 else None):
+            yield from worker(batch)
     if processes == 1:
-        worker = _Worker(job, nlp)
-        with worker.zone:
-            for batch in batches:
-                yield from worker(batch)
         return
     # nlp.pipe(n_process=…) would send every Doc back, which costs more than making it.
     pool = ProcessPoolExecutor(processes, initializer=_start_worker, initargs=(job, nlp))
     pending: deque[Future[list[T]]] = deque()
     try:
         for batch in batches:
-            pending.append(pool.submit(_work_in_worker, batch))
+            pending.append(pool.submit(_work_in_worker, *zip(*batch, strict=True)))
             if len(pending) > 2 * processes:
                 yield from pending.popleft().result()
         while pending:
@@ -57,28 +118,6 @@ def run(
         raise QieError("A worker process was killed: try fewer --processes.") from None
     finally:
         pool.shutdown(cancel_futures=True)
-
-
-def convert_each(
-    convert: Callable[[Doc, Record], T], nlp: Language, batch: list[Record]
-) -> list[T]:
-    """The job that runs the pipeline on each record, once `convert` is bound."""
-    return list(map(convert, nlp.pipe(record.text for record in batch), batch))
-
-
-def _batches(records: Iterable[Record], characters: int) -> Iterator[list[Record]]:
-    batch, size = [], 0
-    for record in records:
-        if len(record.text) > MAX_CHARACTERS:
-            problem = f"the text is over {MAX_CHARACTERS:,} characters long. Split it."
-            raise line_error(record.path, record.line, problem)
-        batch.append(record)
-        size += len(record.text) + RECORD_OVERHEAD
-        if size >= characters:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
 
 
 class _Worker:
@@ -120,5 +159,6 @@ def _exit_with_parent() -> None:
         os._exit(1)
 
 
-def _work_in_worker(batch: list[Record]) -> list[Any]:
-    return _worker(batch)
+def _work_in_worker(*columns: Iterable[Any]) -> list[Any]:
+    """A batch travels as columns, since pickling named tuples is slow."""
+    return _worker(list(map(Record, *columns)))

@@ -7,10 +7,10 @@ from pathlib import Path
 
 import numpy as np
 
-from ..corpus.storage import Format, pack_strings, unpack_strings
-from .compoundness import han_characters
+from ..corpus.storage import Format, pack_strings
+from .compoundness import han_characters, unpack_characters
 
-FORMAT = Format("table of sense vectors", 1, "run `qie train senses` again")
+FORMAT = Format("table of sense vectors", 1, "run `qie train scores` again")
 _SCHEMA = {
     "characters": (np.uint8, 1),
     "ids": (np.uint16, 1),
@@ -22,7 +22,7 @@ _SCHEMA = {
 
 @dataclass
 class SenseVectors:
-    """One row for each sense, with the rows of a character together."""
+    """One row for each sense, in the order of the characters."""
 
     characters: list[str]  # folded
     ids: np.ndarray  # Sense.id
@@ -72,6 +72,11 @@ class SenseVectors:
     @classmethod
     def load(cls, source: bytes | Path) -> "SenseVectors":
         arrays, meta = FORMAT.unpack(source, _SCHEMA)
-        characters = unpack_strings(arrays.pop("characters"))
+        characters = unpack_characters(arrays.pop("characters"), FORMAT)
         FORMAT.require(all(len(a) == len(characters) for a in arrays.values()), "sizes differ")
-        return cls(characters, **arrays, inventory=meta["inventory"], model=meta["model"])
+        FORMAT.require(characters == sorted(characters), "its characters are out of order")
+        FORMAT.require(all(np.isfinite(a).all() for a in arrays.values()), "a value is no number")
+        inventory, model = meta.get("inventory"), meta.get("model")
+        if not (isinstance(inventory, str) and isinstance(model, str)):
+            raise FORMAT.damaged("it names no inventory or model")
+        return cls(characters, **arrays, inventory=inventory, model=model)

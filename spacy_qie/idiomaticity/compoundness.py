@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from ..corpus.folding import HAN
-from ..corpus.storage import Format, pack_strings, unpack_strings
+from ..corpus.storage import Format, pack_strings
 from .scores import MAX_LENGTH
 
 FORMAT = Format("table of character vectors", 1, "run `qie train characters` again")
@@ -18,6 +18,15 @@ _HAN_CHARACTER = re.compile(f"[{HAN}]")
 def han_characters(text: str) -> list[str]:
     """The characters that count in a score: a saying's comma does not."""
     return _HAN_CHARACTER.findall(text)
+
+
+def unpack_characters(packed: np.ndarray, kind: Format) -> list[str]:
+    """What `pack_strings` made of single characters."""
+    text = packed.tobytes().decode(errors="replace")
+    characters = list(text[::2])
+    is_sound = text[1::2] == "\n" * len(characters) and "\ufffd" not in text
+    kind.require(is_sound, "its characters cannot be read")
+    return characters
 
 
 def unit(vectors: np.ndarray) -> np.ndarray:
@@ -66,11 +75,16 @@ class CharacterVectors:
 
     def to_bytes(self) -> bytes:
         arrays = {"vectors": self.vectors, "normalisers": self.normalisers}
-        return FORMAT.pack({"characters": pack_strings(self.rows), **arrays})
+        return FORMAT.pack({"characters": pack_strings(self.rows), **arrays}, compress=False)
 
     @classmethod
     def load(cls, source: bytes | Path) -> "CharacterVectors":
         arrays, _ = FORMAT.unpack(source, _SCHEMA)
-        characters = unpack_strings(arrays.pop("characters"))
-        FORMAT.require(all(len(a) == len(characters) for a in arrays.values()), "sizes differ")
+        characters = unpack_characters(arrays.pop("characters"), FORMAT)
+        size = len(set(characters))
+        FORMAT.require({len(characters), *map(len, arrays.values())} == {size}, "sizes differ")
+        FORMAT.require(arrays["vectors"].any(axis=1).all(), "a vector has no direction")
+        # Each of the `size` terms of a denominator lies between 1/e and e.
+        distances = np.abs(arrays["normalisers"] - np.log(size or 1))
+        FORMAT.require((distances < 1.01).all(), "a value is out of range")
         return cls(characters, **arrays)

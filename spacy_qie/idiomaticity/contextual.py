@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from .compositeness import SenseVectors
+from .compositeness import FORMAT, SenseVectors
 from .compoundness import han_characters
 from .encoder import Encoder
 from .opacity import OpacityModel
-from .scorer import Rating, Scorer
-from .scores import MAX_LENGTH, Evidence, Scores
+from .scorer import Scorer
+from .scores import DIGITS, MAX_LENGTH, Evidence, Scores, Variation
 from .snippets import CONTEXTS, Snippet, corpus_snippets
 from .table import Distribution
 
@@ -21,35 +21,30 @@ class ContextualScorer(Scorer):
         self, base: Scorer, senses: SenseVectors, opacity: OpacityModel, encoder: Encoder
     ) -> None:
         super().__init__(base.table, base.characters, base.index)
+        FORMAT.require(senses.vectors.shape[1] == encoder.width, "sizes differ")
         self.senses, self.opacity, self.encoder = senses, opacity, encoder
         # One occurrence lies further from the senses than a mean of several, so it is ranked
         # among single occurrences.
-        self._single = Distribution(self.table.arrays["single"])
+        self.single = Distribution(self.table.arrays["single"])
 
-    def rate_occurrences(
+    def in_context(
         self, text: str, occurrences: Sequence[tuple[int, int, str]]
-    ) -> list[Rating]:
-        """Each (start, end, standard form) of `text`, with compositeness in its own sentence."""
+    ) -> list[float | None]:
+        """The compositeness of each (start, end, standard form) of `text`, in its own sentence."""
         snippets = [
             Snippet.around(text, start, min(end, start + MAX_LENGTH), SENTENCE_REACH)
             for start, end, _ in occurrences
         ]
-        ratings = []
-        for (*_, form), vector in zip(occurrences, self.encoder.vectors(snippets), strict=True):
-            scores, percentiles = self.rate(form)
-            scores = scores.updated(compositeness=self._compositeness(form, vector))
-            if (percentile := self._single.percentile(scores.compositeness)) is not None:
-                percentiles = percentiles | {"compositeness": percentile}
-            ratings.append((scores, percentiles))
-        return ratings
+        forms = (form for _, _, form in occurrences)
+        return list(map(self._compositeness, forms, self.encoder.vectors(snippets)))
 
     def evidence(self, text: str, variants: int) -> Evidence:
         ids = self.senses.ids[self.senses.choose(self.table.folding(text)) or []].tolist()
         senses = list(zip(han_characters(text), ids, strict=False))
         return super().evidence(text, variants)._replace(senses=senses)
 
-    def _scores(self, text: str) -> Scores:
-        scores = super()._scores(text)
+    def _scores(self, text: str, variation: Variation | None) -> Scores:
+        scores = super()._scores(text, variation)
         if len(text) > MAX_LENGTH or not han_characters(text):
             return scores
         if scores.compositeness is None:
@@ -62,4 +57,6 @@ class ContextualScorer(Scorer):
 
     def _compositeness(self, text: str, vector: np.ndarray) -> float | None:
         rows = self.senses.choose(self.table.folding(text))
-        return None if rows is None else float(self.senses.compositeness(rows, vector))
+        return (
+            None if rows is None else round(float(self.senses.compositeness(rows, vector)), DIGITS)
+        )

@@ -30,6 +30,12 @@ class Encoder:
         self.model = model.eval().to(device, torch.bfloat16 if half else torch.float32)
         self.tokenizer = tokenizer
         self.cache = cache or Cache(None)
+        self._key = self.name
+        if cache:  # a model that changed under its name must not meet its old vectors
+            mark, key = self.fingerprint.encode(), f"fingerprint of {self.name}"
+            first = cache.get([key]).get(key, mark)
+            cache.put({key: first})
+            self._key += "" if first == mark else f" {mark.decode()}"
 
     @classmethod
     def load(cls, name: str = BERT, cache: Cache | None = None) -> "Encoder":
@@ -79,7 +85,7 @@ class Encoder:
         return group_means(self.vectors(list(itertools.chain(*groups)), progress), groups)
 
     def _cached_vectors(self, snippets: list[Snippet]) -> list[np.ndarray]:
-        names = {snippet: "\n".join([self.name, *snippet]) for snippet in snippets}
+        names = {snippet: "\n".join([self._key, *snippet]) for snippet in snippets}
         known = self.cache.get(list(names.values()))
         missing = [snippet for snippet, name in names.items() if name not in known]
         for batch, vectors in self._run(missing):

@@ -14,6 +14,7 @@ from ..corpus.files import line_error, read_jsonl, read_lines
 from ..corpus.folding import HAN, Folding
 from ..errors import InputError, MissingError
 from .snippets import Snippet
+from .wordnets import read_lemmas
 
 MAX_EXAMPLES = 2  # that make a sense's vector
 NO_SENSE = 0  # the id of a character's stand-in, when it has no sense with an example
@@ -25,7 +26,8 @@ WORDNET_FILES = ("omw/wn-data-*.tab*",)
 
 _SHORT_WORD = re.compile(f"[{HAN}]{{1,2}}")
 _QUOTED = re.compile("「([^「」]+)」")
-_MALFORMED = (AttributeError, KeyError, TypeError, ValueError)
+_ENTRY = '{"title": "海", "readings": [{"senses": [{"def": "…", "examples": ["…"]}]}]}'
+_MALFORMED = (AttributeError, KeyError, RecursionError, TypeError, ValueError)
 
 
 class Sense(NamedTuple):
@@ -86,7 +88,8 @@ class Inventory:
         if len(word) == 1 and word in self.words:
             found = (Snippet.around(text, at, at + 1) for text, at in uses if at >= 0)
             if examples := tuple(itertools.islice(found, MAX_EXAMPLES)):
-                self.entries.setdefault(word, []).append(Sense(str(definition), examples))
+                "".join([definition, *itertools.chain(*examples)]).encode()  # all must be text
+                self.entries.setdefault(word, []).append(Sense(definition, examples))
 
     def _read_cwn(self, path: Path) -> None:
         try:
@@ -94,9 +97,9 @@ class Inventory:
                 for sense in senses:
                     related = itertools.chain(*sense["relations"].values())
                     self._add_word(word, (lemma for lemma, _ in related if lemma))
-                    marked = sense["examples"] or []
+                    marked = _lists(sense, "examples")
                     uses = ((re.sub("[<>]", "", t), _marked_offset(t, word)) for t in marked)
-                    self._add_sense(word, sense["definition"], uses)
+                    self._add_sense(word, sense["definition"] or "", uses)
         except _MALFORMED:
             raise InputError(f"{path} is not a file of Chinese Wordnet: fetch it again.") from None
 
@@ -104,24 +107,21 @@ class Inventory:
         for number, entry in entries:
             try:
                 word = entry["title"]
-                senses = [s for reading in entry.get("readings", []) for s in reading["senses"]]
+                senses = [s for one in _lists(entry, "readings") for s in one["senses"]]
                 for part in [entry, *senses]:
-                    self._add_word(word, part.get("synonyms", []) + part.get("antonyms", []))
+                    self._add_word(word, _lists(part, "synonyms", "antonyms"))
                 for sense in senses:
-                    cited = sense.get("examples", []) + sense.get("quotes", [])
+                    cited = _lists(sense, "examples", "quotes")
                     texts = [text for item in cited for text in _QUOTED.findall(item) or [item]]
                     uses = ((text, text.find(word)) for text in texts)
-                    self._add_sense(word, sense.get("def", ""), uses)
+                    self._add_sense(word, sense.get("def") or "", uses)
             except _MALFORMED:
-                problem = 'this is no dictionary entry. Write {"title", "readings": [{"senses"}]}.'
-                raise line_error(path, number, problem) from None
+                raise line_error(path, number, f"this is no entry. Write {_ENTRY}.") from None
 
     def _read_wordnets(self, paths: list[Path]) -> None:
         synsets = defaultdict(list)
-        for line in itertools.chain(*map(read_lines, paths)):
-            match line.strip().split("\t"):
-                case [synset, kind, lemma] if kind.endswith("lemma"):
-                    synsets[synset].append(lemma.partition("+")[0])  # 美丽+的
+        for synset, lemma in itertools.chain(*map(read_lemmas, paths)):
+            synsets[synset].append(lemma)
         for lemmas in synsets.values():
             for lemma in lemmas:
                 self._add_word(lemma, lemmas)
@@ -129,6 +129,11 @@ class Inventory:
 
 def _find(folder: Path, patterns: Iterable[str]) -> list[Path]:
     return [path for pattern in patterns for path in sorted(folder.glob(pattern))]
+
+
+def _lists(record: dict[str, Any], *keys: str) -> list[Any]:
+    """The lists under `keys`, joined. Adding refuses a string, which would be read by character."""
+    return sum((record.get(key) or [] for key in keys), [])  # noqa: RUF017
 
 
 def _read_json(path: Path) -> Any:

@@ -1,5 +1,6 @@
 """Opacity: the probability that an idiom is figurative, read off BERT's vector for it alone."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,6 +11,8 @@ import numpy as np
 from ..corpus.files import line_error, read_rows
 from ..corpus.storage import Format
 from ..errors import InputError
+from .compoundness import han_characters
+from .scores import MAX_LENGTH
 from .snippets import Snippet
 
 if TYPE_CHECKING:
@@ -17,7 +20,7 @@ if TYPE_CHECKING:
 
 FORMAT = Format("opacity model", 1)
 PENALTY = 0.002  # scikit-learn's C, by cross-validation on the development labels
-_FLAGS = {"0": False, "0.0": False, "1": True, "1.0": True}
+_FLAGS = {"0": False, "0.0": False, "false": False, "1": True, "1.0": True, "true": True}
 
 
 @dataclass
@@ -54,6 +57,7 @@ class OpacityModel:
     def opacities(
         self, texts: Sequence[str], encoder: "Encoder", progress: str | None = None
     ) -> np.ndarray:
+        FORMAT.require(len(self.weights) == encoder.width, "sizes differ")
         return 1 / (1 + np.exp(-(_vectors(texts, encoder, progress) @ self.weights + self.bias)))
 
     def to_bytes(self) -> bytes:
@@ -62,19 +66,26 @@ class OpacityModel:
     @classmethod
     def load(cls, source: bytes | Path) -> "OpacityModel":
         arrays, meta = FORMAT.unpack(source, {"weights": (np.float32, 1)})
-        return cls(arrays["weights"], **meta)
+        weights, bias, model = arrays["weights"], meta.get("bias"), meta.get("model")
+        if not (isinstance(bias, float) and isinstance(model, str)):
+            raise FORMAT.damaged("it names no bias or model")
+        FORMAT.require(np.isfinite(weights).all() and math.isfinite(bias), "a value is no number")
+        return cls(weights, bias, model)
 
 
 def read_labels(path: Path) -> dict[str, bool]:
     """Rows of an idiom, then 1 if it is figurative or 0 if it is plain."""
-    labels, rows = {}, read_rows(path)
+    labels: dict[str, bool] = {}
+    rows = read_rows(path)
     width = max([2, *(len(cells) for _, cells in rows)])
     for number, cells in rows:
         # A short row has lost an empty cell, so its second may be another column's.
-        if len(cells) < width or cells[1] not in _FLAGS:
+        flag = _FLAGS.get(cells[1].lower()) if len(cells) == width else None
+        if flag is None or len(cells[0]) > MAX_LENGTH or not han_characters(cells[0]):
             problem = "write an idiom, then 1 (figurative) or 0 (plain), and leave no cell empty."
             raise line_error(path, number, problem)
-        labels[cells[0]] = _FLAGS[cells[1]]
+        if labels.setdefault(cells[0], flag) != flag:
+            raise line_error(path, number, f"{cells[0]} has the other label above: keep one.")
     if len(set(labels.values())) < 2:
         raise InputError(f"{path} needs both figurative (1) and plain (0) idioms: add some.")
     return labels

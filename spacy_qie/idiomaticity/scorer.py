@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from ..corpus.index import CorpusIndex
 
 CACHE_SIZE = 8192  # a month of news has about 4,000 distinct expressions
-Rating = tuple[Scores, dict[str, float]]
+_Rating = tuple[Scores, dict[str, float]]
 
 
 class Scorer:
@@ -22,7 +22,7 @@ class Scorer:
         self, table: ScoreTable, characters: CharacterVectors, index: "CorpusIndex | None" = None
     ) -> None:
         self.table, self.characters, self.index = table, characters, index
-        self._ratings: dict[str, Rating] = {}
+        self._ratings: dict[str, _Rating] = {}
 
     def with_index(self, index: "CorpusIndex | None") -> "Scorer":
         """A copy, so that other threads never see ratings of two corpora mixed."""
@@ -30,13 +30,13 @@ class Scorer:
         scorer.index, scorer._ratings = index, {}
         return scorer
 
-    def rate(self, text: str) -> Rating:
+    def rate(self, text: str) -> _Rating:
         """The scores and their percentiles. The result is shared: copy it to change it."""
         if (rating := self._ratings.get(text)) is None:
             if len(self._ratings) >= CACHE_SIZE:
                 self._ratings.clear()
-            scores = self._scores(text)
-            rating = self._ratings[text] = scores, self.percentiles(scores)
+            scores = self._scores(text, self._count(text))
+            rating = self._ratings[text] = scores, self._percentiles(scores)
         return rating
 
     def distribution(self, name: str) -> Distribution:
@@ -44,7 +44,7 @@ class Scorer:
             raise InputError(f"There is no score {name!r}: choose from {', '.join(SCORES)}.")
         return self.table.distributions[name]
 
-    def percentiles(self, scores: Scores) -> dict[str, float]:
+    def _percentiles(self, scores: Scores) -> dict[str, float]:
         return {
             name: percentile
             for (name, among), value in zip(self.table.distributions.items(), scores, strict=True)
@@ -54,10 +54,9 @@ class Scorer:
     def evidence(self, text: str, variants: int) -> Evidence:
         folded = self.table.folding(text)
         row = self.table.find(folded)
-        variation = None
-        if self.index is not None:
-            variation = self._count(text, variants)
-        elif row is not None:
+        variation = self._count(text, variants)
+        scores = self._scores(text, variation)
+        if self.index is None and row is not None:
             variation = self.table.variation(row)
             in_script = to_traditional if lean(text) > 0 else str
             listed = [(in_script(form), count) for form, count in variation.variants[:variants]]
@@ -66,10 +65,11 @@ class Scorer:
         terms = self.characters.terms(folded) or []
         pairs = zip(map("".join, itertools.pairwise(characters)), terms, strict=False)
         senses = zip(characters, [] if row is None else self.table.senses(row), strict=False)
-        scores, percentiles = self.rate(text)
-        return Evidence(text, scores, dict(percentiles), variation, list(pairs), list(senses))
+        percentiles = self._percentiles(scores)
+        return Evidence(text, scores, percentiles, variation, list(pairs), list(senses))
 
-    def _scores(self, text: str) -> Scores:
+    def _scores(self, text: str, variation: Variation | None) -> Scores:
+        """`variation` is as counted in the index, if there is one."""
         folded = self.table.folding(text)
         if (row := self.table.find(folded)) is not None:
             scores = self.table.scores(row)
@@ -79,11 +79,11 @@ class Scorer:
             return scores
         from .counts import cpr
 
-        variation = self._count(text)
         return scores.updated(variation=variation and variation.score, cpr=cpr(self.index, text))
 
     def _count(self, text: str, variants: int = 0) -> Variation | None:
+        if self.index is None:
+            return None
         from .variation import count_variation  # Numba's kernels, which only an index needs
 
-        assert self.index is not None
         return count_variation(self.index, [text], variants=variants)[0]

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 DIGITS = 5  # decimal places of every score
 MAX_LENGTH = 32  # of an expression
+MIN_VARIED_LENGTH = 4  # variation is not defined for a shorter one
 
 
 class Scores(NamedTuple):
@@ -23,6 +24,13 @@ class Scores(NamedTuple):
 
 
 SCORES = Scores._fields
+
+
+def show_score(name: str, value: float | None) -> str:
+    """A score for people to read. Compositeness varies little, so it gets more digits."""
+    if value is None:
+        return ""
+    return f"{value:.4f}" if name == "compositeness" else f"{value:.2f}"
 
 
 class Variation(NamedTuple):

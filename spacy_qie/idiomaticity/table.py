@@ -2,6 +2,7 @@
 
 import bisect
 import functools
+import math
 from array import array
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
@@ -10,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..corpus.folding import Folding
-from ..corpus.storage import Arrays, Format, pack_strings, unpack_strings
+from ..corpus.storage import Arrays, Format, pack_strings
 from .scores import DIGITS, SCORES, Scores, Variation
 
 FORMAT = Format("table of scores", 1)
@@ -24,6 +25,14 @@ _SCHEMA = {
     "senses": (np.uint16, 1),  # the ids of the chosen senses, text after text
     "sense_counts": (np.uint8, 1),
     "single": (np.float32, 1),  # a sample of the idioms' compositeness in one occurrence
+}
+
+_RANGES = {  # no corpus or model comes near the ends that are not 0 or 1
+    "variation": (-50, 50),
+    "compoundness": (-50, 0),
+    "compositeness": (0, 1000),
+    "cpr": (0, 1),
+    "opacity": (0, 1),
 }
 
 
@@ -44,10 +53,11 @@ class Distribution:
 
     def percentile(self, value: float | None) -> float | None:
         """The share of the values below this one, with ties counting half, from 0 to 100."""
-        if value is None or not self.values:
+        values = self.values
+        if value is None or math.isnan(value) or not values:
             return None
-        ranks = bisect.bisect_left(self.values, value) + bisect.bisect_right(self.values, value)
-        return round(50 * ranks / len(self.values), 1)
+        ranks = bisect.bisect_left(values, value) + bisect.bisect_right(values, value)
+        return round(50 * ranks / len(values), 1)
 
 
 class ScoreTable:
@@ -55,8 +65,9 @@ class ScoreTable:
         self.arrays = arrays
         self.inventory = inventory
         self.folding = Folding(arrays["folding"])
-        self.texts = unpack_strings(arrays["texts"])
-        idioms = arrays["scores"][:, arrays["is_idiom"]]
+        self._texts = _lines(arrays["texts"])  # bytes take half the memory of strings
+        self._check()
+        idioms = arrays["scores"].compress(arrays["is_idiom"], axis=1)
         self.distributions = dict(zip(SCORES, map(Distribution, idioms), strict=True))
 
     @classmethod
@@ -80,16 +91,20 @@ class ScoreTable:
         return cls(arrays, inventory)
 
     def find(self, folded: str) -> int | None:
-        row = bisect.bisect_left(self.texts, folded)
-        return row if row < len(self.texts) and self.texts[row] == folded else None
+        text = folded.encode("utf-8", "surrogatepass")
+        row = bisect.bisect_left(self._texts, text)
+        return row if row < len(self._texts) and self._texts[row] == text else None
 
     def scores(self, row: int) -> Scores:
         values = self.arrays["scores"][:, row].tolist()
         return Scores._make([round(value, DIGITS) if value == value else None for value in values])
 
     def variation(self, row: int) -> Variation:
-        cells = self._variants[row].split("\t")
-        variants = list(zip(cells[::2], map(int, cells[1::2]), strict=False))
+        try:
+            cells = self._variants[row].decode().split("\t") if self._variants[row] else []
+            variants = list(zip(cells[::2], map(int, cells[1::2]), strict=True))
+        except ValueError:
+            raise FORMAT.damaged("a variant cannot be read") from None
         frequency, substitutions, insertions = self.arrays["counts"][:, row].tolist()
         return Variation(frequency, substitutions, insertions, variants)
 
@@ -98,20 +113,41 @@ class ScoreTable:
         return self.arrays["senses"][counts[:row].sum() :][: counts[row]].tolist()
 
     @functools.cached_property
-    def _variants(self) -> list[str]:
-        return unpack_strings(self.arrays["variants"])
+    def _variants(self) -> list[bytes]:
+        return _lines(self.arrays["variants"])
 
     def to_bytes(self) -> bytes:
-        return FORMAT.pack(self.arrays, {"inventory": self.inventory})
+        # Inflating would take longer than all the rest of loading.
+        return FORMAT.pack(self.arrays, {"inventory": self.inventory}, compress=False)
 
     @classmethod
     def load(cls, source: bytes | Path) -> "ScoreTable":
         arrays, meta = FORMAT.unpack(source, _SCHEMA)
-        return cls(arrays, **meta)
+        FORMAT.require(isinstance(meta.get("inventory"), str), "it names no inventory")
+        return cls(arrays, meta["inventory"])
+
+    def _check(self) -> None:
+        arrays, size = self.arrays, len(self._texts)
+        FORMAT.require(
+            arrays["scores"].shape == (len(SCORES), size)
+            and arrays["counts"].shape == (3, size)
+            and len(arrays["is_idiom"]) == len(arrays["sense_counts"]) == size
+            and np.count_nonzero(arrays["variants"] == ord("\n")) == size
+            and arrays["sense_counts"].sum() == len(arrays["senses"]),
+            "sizes differ",
+        )
+        FORMAT.require(self._texts == sorted(self._texts), "its texts are out of order")
+        columns = [*zip(SCORES, arrays["scores"], strict=True), ("compositeness", arrays["single"])]
+        for name, values in columns:
+            low, high = _RANGES[name]
+            FORMAT.require(not ((values < low) | (values > high)).any(), f"{name} is out of range")
+
+
+def _lines(packed: np.ndarray) -> list[bytes]:
+    return packed.tobytes().split(b"\n")[:-1]
 
 
 def _columns(rows: Sequence[tuple], width: int, dtype: type) -> np.ndarray:
-    # Like values side by side compress better.
     return np.ascontiguousarray(np.array(rows, dtype).reshape(-1, width).T)
 
 

@@ -12,10 +12,9 @@ from ..corpus.folding import HAN_RANGES, from_codes
 from ..corpus.index import CorpusIndex
 from ..corpus.shard import LINE_FEED, Shard
 from ..corpus.vocabulary import BOUNDARY
-from .scores import MAX_LENGTH, Variation
+from .scores import MAX_LENGTH, MIN_VARIED_LENGTH, Variation
 
 MAX_GAP = 5  # characters put between two neighbours
-MIN_LENGTH = 4
 EXACT, SUBSTITUTION, INSERTION = range(3)
 _BUCKETS = 4096
 _MASK_BITS = 62 - MAX_GAP  # characters put in, in all; only a long saying has room for more
@@ -41,7 +40,7 @@ def count_variation(
                 tallies[row][spellings.setdefault(index.folding(written), written)] += 1
     return [
         Variation._make([*counts[row].tolist(), tallies[row].most_common(variants)])
-        if MIN_LENGTH <= len(text) <= MAX_LENGTH
+        if MIN_VARIED_LENGTH <= len(text) <= MAX_LENGTH
         else None
         for row, text in enumerate(texts)
     ]
@@ -56,7 +55,7 @@ def _matches(
     """
     groups = defaultdict(list)
     for row, text in enumerate(texts):
-        if MIN_LENGTH <= len(text) <= MAX_LENGTH:
+        if MIN_VARIED_LENGTH <= len(text) <= MAX_LENGTH:
             groups[index.folding(text[0])].append(row)
     for first, rows in tqdm(groups.items(), "Variation", mininterval=2, disable=len(groups) < 100):
         lengths = np.array([len(texts[row]) for row in rows])

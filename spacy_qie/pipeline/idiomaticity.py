@@ -1,6 +1,6 @@
 """`qie_idiomaticity`: the scores of each span that the detector found."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
@@ -10,7 +10,7 @@ from spacy.tokens import Doc, Span
 
 from ..corpus.opener import StrPath
 from ..idiomaticity.compoundness import CharacterVectors
-from ..idiomaticity.scorer import Rating, Scorer
+from ..idiomaticity.scorer import Scorer
 from ..idiomaticity.scores import SCORES, Evidence, Scores
 from ..idiomaticity.table import ScoreTable
 from .installed import DEFAULT_PIPELINE, component_folder
@@ -43,24 +43,23 @@ class IdiomaticityScorer(StoredAsFiles):
         self.from_disk(component_folder(DEFAULT_PIPELINE, "qie_idiomaticity"))
 
     def __call__(self, doc: Doc) -> Doc:
-        if spans := doc.spans.get(self.spans_key):
+        if spans := doc.spans.data.get(self.spans_key):
             # The keys of spaCy's extensions: going through `span._` takes ten times as long.
             data: dict[Any, Any] = doc.user_data
-            occurrences = []
-            for span in spans:
+            rate = (self._scorer or self.scorer).rate
+            for number in range(len(spans)):  # a group's own iteration ends in a slow exception
+                span = spans[number]
                 start, end = span.start_char, span.end_char
-                form = data.get(("._.", "canonical", start, end)) or span.text
-                occurrences.append((start, end, form))
-            ratings = self._rate(doc, occurrences)
-            for (start, end, _), (scores, percentiles) in zip(occurrences, ratings, strict=True):
-                for name, score in zip(SCORES, scores, strict=True):
-                    data["._.", name, start, end] = score
+                scores, percentiles = rate(data.get(("._.", "canonical", start, end)) or span.text)
+                (
+                    data["._.", "variation", start, end],
+                    data["._.", "compoundness", start, end],
+                    data["._.", "compositeness", start, end],
+                    data["._.", "cpr", start, end],
+                    data["._.", "opacity", start, end],
+                ) = scores
                 data["._.", "percentiles", start, end] = percentiles.copy()
         return doc
-
-    def _rate(self, doc: Doc, occurrences: Sequence[tuple[int, int, str]]) -> list[Rating]:
-        rate = self.scorer.rate
-        return [rate(form) for _, _, form in occurrences]
 
     def scores(self, text: str) -> Scores:
         """The scores of an expression in either script."""

@@ -1,19 +1,18 @@
 """`qie_idiomaticity_trf`: the same scores, with BERT at run time through spacy-transformers."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, cast
 
 from spacy.language import Language
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span
 
 from ..corpus.opener import StrPath
-from ..errors import InputError, MissingError
+from ..errors import InputError, MissingError, StorageError
 from ..idiomaticity.compositeness import SenseVectors
 from ..idiomaticity.contextual import ContextualScorer
 from ..idiomaticity.encoder import Encoder, missing_model
 from ..idiomaticity.opacity import OpacityModel
-from ..idiomaticity.scorer import Rating
 from .idiomaticity import IdiomaticityScorer
 from .stored import Sources
 from .texts import text_of
@@ -40,8 +39,15 @@ class TransformerScorer(IdiomaticityScorer):
             "set [initialize.components] `path` to the output of `qie train scores`."
         )
 
-    def _rate(self, doc: Doc, occurrences: Sequence[tuple[int, int, str]]) -> list[Rating]:
-        return self.contextual.rate_occurrences(text_of(doc), occurrences)
+    def __call__(self, doc: Doc) -> Doc:
+        if spans := list(super().__call__(doc).spans.get(self.spans_key, ())):
+            places = [(s.start_char, s.end_char, _standard_form(s)) for s in spans]
+            values = self.contextual.in_context(text_of(doc), places)
+            for span, value in zip(spans, values, strict=True):
+                span._.compositeness = value
+                if (percentile := self.contextual.single.percentile(value)) is not None:
+                    span._.percentiles["compositeness"] = percentile
+        return doc
 
     def initialize(
         self,
@@ -73,6 +79,19 @@ class TransformerScorer(IdiomaticityScorer):
         senses = SenseVectors.load(sources["senses.npz"])
         opacity = OpacityModel.load(sources["opacity.npz"])
         if weights := sources.get(_WEIGHTS):
-            self.model.from_bytes(weights if isinstance(weights, bytes) else weights.read_bytes())
+            self._load_weights(weights)
         encoder = Encoder(self.model.transformer, self.model.tokenizer)
         return ContextualScorer(base, senses, opacity, encoder)
+
+    def _load_weights(self, source: bytes | Path) -> None:
+        try:
+            self.model.from_bytes(source if isinstance(source, bytes) else source.read_bytes())
+        except Exception as error:  # msgpack, torch and tokenizers each raise their own
+            raise StorageError(
+                f"BERT's weights cannot be read ({' '.join(str(error).split()):.100}): "
+                "install or train the pipeline again."
+            ) from error
+
+
+def _standard_form(span: Span) -> str:
+    return getattr(span._, "canonical", None) or span.text

@@ -9,7 +9,7 @@ from spacy_qie.cli import main
 
 @pytest.fixture(scope="package")
 def pipeline():
-    """zh_qie for the commands, which raise its max_length and so must not share `nlp`."""
+    """zh_qie for the commands, which change its settings and so must not share `nlp`."""
     return spacy.load("zh_qie")
 
 

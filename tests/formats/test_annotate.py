@@ -3,6 +3,7 @@ import gzip
 import io
 import json
 import random
+import sys
 from pathlib import Path
 
 import pytest
@@ -10,7 +11,6 @@ from spacy import displacy
 from spacy.tokens import DocBin
 from spacy.vocab import Vocab
 
-from spacy_qie.corpus.files import Record
 from spacy_qie.formats import docbin, stream
 from spacy_qie.formats.colors import COLORS
 from spacy_qie.idiomaticity.scores import SCORES
@@ -111,25 +111,43 @@ def test_a_docbin_keeps_spans_scores_sentences_and_fields(qie, save, nlp):
     assert doc.user_data["fields"]["id"] == 7
 
 
-def test_the_quick_docbin_is_spacys_own(pipeline):
-    batch = [Record(text, "a.txt", 1, {}) for text in TEXT.splitlines()]
-    [(ours, _)] = docbin.pack(pipeline, batch)
-    theirs = DocBin(ours.attrs, store_user_data=True, docs=map(pipeline, TEXT.splitlines()))
+@pytest.mark.parametrize("attrs", [["ORTH"], ["ORTH", "SENT_START"]])
+def test_the_plain_docbin_is_spacys_own(nlp, attrs):
+    docs = [*map(nlp, TEXT.splitlines()), nlp.make_doc("没有 ORG 分组")]
+    docs[0].spans["other"] = [docs[0][:2]]
+    docs[0].spans["qie"].attrs["partial"] = True
+    ours, theirs = (kind(attrs, True, docs) for kind in (docbin.PlainDocBin, DocBin))
     assert ours.strings <= theirs.strings
     theirs.strings = ours.strings
     assert ours.to_bytes() == theirs.to_bytes()
 
 
+def test_other_components_keep_their_annotations(qie, save, fresh_nlp):
+    ruler = fresh_nlp.add_pipe("entity_ruler")
+    ruler.add_patterns([{"label": "NUMBER", "pattern": [{"LIKE_NUM": True}]}])
+    fresh_nlp.to_disk("mine")
+    qie("annotate", save("a.txt", "化险为夷 三百 次"), "--model", "mine", "-o", "out.spacy")
+    [doc] = DocBin().from_disk("out.spacy").get_docs(Vocab())
+    assert ([e.text for e in doc.ents], doc.spans["qie"][0].text) == (["三百"], "化险为夷")
+
+
+def test_the_commands_shortcuts_change_no_result(qie, sample, nlp):
+    for record in records(qie("annotate", sample / "corpus", "-f", "jsonl")):
+        doc = nlp(record["text"])
+        assert record["tokens"] == [token.text for token in doc]
+        found = [(span["start"], span["label"], span["confidence"]) for span in record["spans"]]
+        assert found == [(s.start_char, s.label_, s._.confidence) for s in doc.spans["qie"]]
+
+
 def test_too_much_for_one_docbin_goes_into_parts(qie, save, monkeypatch):
     monkeypatch.setattr(docbin, "MAX_CHARACTERS", 10)
     monkeypatch.setattr(docbin, "PART_CHARACTERS", 10)
-    monkeypatch.setattr(stream, "RECORD_OVERHEAD", stream.BATCH_CHARACTERS)
     with pytest.raises(SystemExit, match="add --parts"):
         qie("annotate", save("a.txt", TEXT), "-o", "out.spacy")
     qie("annotate", save("b.txt", TEXT * 3), "-f", "docbin", "--parts", "-o", "out")
     qie("annotate", "a.txt", "-f", "docbin", "--parts", "-o", "out")
     parts = [DocBin().from_disk(path) for path in sorted(Path("out").iterdir())]
-    assert len(parts) == 2
+    assert len(parts) == 3
     assert [doc.text for part in parts for doc in part.get_docs(Vocab())] == TEXT.splitlines()
 
 
@@ -192,7 +210,6 @@ def test_a_bad_record_leaves_the_old_output(qie, save):
         ("annotate a.txt -o .", "is a folder"),
         ("annotate absent.txt", "no file or folder absent.txt"),
         ("annotate a.txt --model absent", "check --model"),
-        ("annotate a.txt --parts", "goes with"),
     ],
 )
 def test_mistakes_get_one_line(qie, save, arguments, message):
@@ -204,6 +221,28 @@ def test_mistakes_get_one_line(qie, save, arguments, message):
     assert Path("a.txt").read_text(encoding="utf-8") == TEXT
 
 
+@pytest.mark.parametrize("options", ["--parts -o x", "-f docbin --parts -o -", "--gloss"])
+def test_options_that_do_not_go_together_get_status_2(qie, save, options):
+    with pytest.raises(SystemExit, match=r"^2$"):
+        qie("annotate", save("a.txt", TEXT), *options.split())
+    assert [path.name for path in Path().iterdir()] == ["a.txt"]
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "train characters",
+        "train scores x --characters x --opacity x",
+        "experiments x --characters x --idioms x",
+    ],
+)
+def test_a_missing_extra_says_how_to_install_it(qie, monkeypatch, command):
+    for name in ("graph", "senses", "experiments.classification"):
+        monkeypatch.setitem(sys.modules, f"spacy_qie.idiomaticity.{name}", None)
+    with pytest.raises(SystemExit, match=r"pip install 'spacy-qie\[train\]'"):
+        qie(*command.split(), "--index", "x", "--inventory", "x", "-o", "y")
+
+
 def test_a_missing_pipeline_says_how_to_install_it(qie, save, monkeypatch):
     monkeypatch.setattr("spacy.util.is_package", lambda name: False)
     with pytest.raises(SystemExit, match=r"pip install \./packages/zh_qie"):
@@ -211,9 +250,9 @@ def test_a_missing_pipeline_says_how_to_install_it(qie, save, monkeypatch):
 
 
 def test_a_text_over_the_limit_is_refused(qie, save, monkeypatch):
-    monkeypatch.setattr(stream, "MAX_CHARACTERS", 15)
-    with pytest.raises(SystemExit, match=r"a\.txt, line 3: the text is over 15"):
-        qie("annotate", save("a.txt", TEXT))
+    monkeypatch.setattr(stream, "MAX_CHARACTERS", limit := stream.BATCH_CHARACTERS)
+    with pytest.raises(SystemExit, match=r"a\.txt, line 4: the text is over"):
+        qie("annotate", save("a.txt", TEXT + "好" * (limit + 1)))
 
 
 def test_displacy_uses_our_colours(nlp):

@@ -6,7 +6,6 @@ import signal
 import subprocess
 import sys
 import time
-from functools import partial
 
 import pytest
 
@@ -15,7 +14,6 @@ from spacy_qie.formats import jsonl, stream
 
 QIE = [sys.executable, "-m", "spacy_qie"]
 LINE = "他总能化险为夷。好久不见！\n"
-JOB = partial(stream.convert_each, jsonl.convert)
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs signals and terminals")
 
 
@@ -25,25 +23,25 @@ def numbered():
 
 @pytest.mark.parametrize("processes", [1, 2])
 def test_an_endless_input_streams_in_order(pipeline, processes):
-    results = stream.run(JOB, pipeline, numbered(), processes=processes, batch_characters=500)
-    assert list(itertools.islice(results, 200)) == JOB(
-        pipeline, list(itertools.islice(numbered(), 200))
-    )
-    results.close()
+    texts = stream.Texts([], numbered(), processes, batch_characters=500)
+    with texts.cleanup:
+        found = list(itertools.islice(jsonl.render(pipeline, texts), 200))
+    first = stream.Texts([], itertools.islice(numbered(), 200))
+    assert found == list(jsonl.render(pipeline, first))
 
 
 def test_the_vocabulary_stays_small_and_the_words_right(pipeline, monkeypatch):
     monkeypatch.setattr(stream, "ZONE_WORDS", 100)
     records = [Record(f"化险为夷 {n}", "a.txt", n, {}) for n in range(2000)]
     before = len(pipeline.vocab.strings)
-    for n, line in enumerate(stream.run(JOB, pipeline, records, batch_characters=1000)):
+    for n, line in enumerate(jsonl.render(pipeline, stream.Texts([], records, 1, 1000))):
         assert f'"tokens": ["化险为夷", "{n}"]' in line
         assert len(pipeline.vocab.strings) < before + 300
     assert n == 1999
 
 
 def test_spawned_workers_give_the_same(qie, save):
-    name = save("a.txt", LINE * 3)
+    name = save("a.txt", LINE * 2000)  # more than one batch
     program = (
         "import multiprocessing as m, spacy_qie.cli as c; m.set_start_method('spawn'); c.main()"
     )
@@ -95,6 +93,14 @@ def test_an_interrupted_run_leaves_the_old_output(tmp_path, number):
         assert b"Traceback" not in process.communicate()[1]
     assert process.returncode == 128 + number
     assert (list(tmp_path.iterdir()), output.read_text()) == ([output], "old")
+
+
+def test_help_imports_nothing_heavy():
+    imported = subprocess.run(
+        [sys.executable, "-X", "importtime", *QIE[1:], "-h"], capture_output=True
+    )
+    assert b"annotate" in imported.stdout
+    assert not {b"numpy", b"numba", b"spacy"} & set(imported.stderr.split())
 
 
 def test_a_progress_bar_shows_only_on_a_terminal(qie, save, monkeypatch):

@@ -76,6 +76,20 @@ def test_an_old_answer_does_not_reach_a_new_task(qie, save):
     assert task["meta"] == {"id": 7}
 
 
+def test_a_records_own_answer_and_options_survive(qie, save, read_back):
+    exam = {"text": "她画蛇添足。", "options": ["对", "错"], "answer": "对"}
+    [task] = records(qie("annotate", save("exam.jsonl", [exam]), "-f", "prodigy"))
+    assert (task["input_options"], task["input_answer"]) == (["对", "错"], "对")
+    assert not {"options", "answer"} & task.keys()
+    imported = read_back([task | exam | {"answer": "accept"}])
+    assert imported.spans(exam["text"]) == [("画蛇添足", "IDIOM")]
+
+
+def test_a_text_over_spacys_own_limit_is_imported(read_back, pipeline):
+    pipeline.max_length = 10
+    assert len(read_back([{"text": "好" * 11, "answer": "accept"}]).docs) == 1
+
+
 def test_export_and_import_lose_nothing(export, read_back, nlp):
     chance = random.Random(0)
     pieces = [

@@ -58,8 +58,8 @@ def test_every_format_gives_the_same_inventory(tmp_path, file, records, name, en
 
 def test_words_of_one_synset_are_related_across_wordnets(tmp_path):
     wordnets = {
-        "omw/wn-data-cmn.tab": "# title\n01-a\tcmn:lemma\t美丽+的\n02-n\tcmn:lemma\t山\n",
-        "omw/wn-data-qcn.tab": "01-a\tqcn:lemma\t漂亮\n",
+        "omw/wn-data-cmn.tab": "# title\n00000001-a\tcmn:lemma\t美丽+的\n",
+        "omw/wn-data-qcn.tab": "00000001-a\tqcn:lemma\t漂亮\n",
     }
     found = inventory_of(tmp_path, {"dictionary.jsonl": lines(ENTRIES[:1]), **wordnets})
     assert {pair for pair in found.relations if len(set(pair)) == 2} == {

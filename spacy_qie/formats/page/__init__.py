@@ -4,7 +4,7 @@ import base64
 import hashlib
 import json
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from html import escape
 from importlib import resources
@@ -18,10 +18,11 @@ from spacy.tokens import Doc
 
 from ...corpus.files import Record
 from ...expressions import glosses
-from ...idiomaticity.scores import SCORES
+from ...idiomaticity.scores import SCORES, show_score
 from ..colors import COLORS
 from ..scripts import script_tag
-from ..spans import SCORER, describe, detector_of, show_score, spans_of
+from ..spans import SCORER, describe, detector_of, spans_of
+from ..stream import Texts
 
 SECTION_PARAGRAPHS = 40
 TITLE_CHARACTERS = 24
@@ -50,21 +51,9 @@ class Expression:
         return self.first["canonical"] or self.first["text"]
 
 
-def convert(doc: Doc, record: Record) -> Paragraph:
-    spans = [describe(span, record.text) for span in spans_of(doc)]
-    return Paragraph(record.path, record.text, spans)
-
-
-def render(
-    nlp: Language,
-    paragraphs: Iterable[Paragraph],
-    *,
-    title: str | None = None,
-    name_files: bool = False,
-) -> Iterator[str]:
+def render(nlp: Language, texts: Texts, *, title: str | None = None) -> Iterator[str]:
     """The page in pieces. Only the table is kept in memory."""
-    page = _Page(nlp)
-    paragraphs = iter(paragraphs)
+    page, paragraphs = _Page(nlp), texts.convert(nlp, _read_paragraph)
     opening = list(islice(paragraphs, SECTION_PARAGRAPHS))
     first_words = next((text.strip() for _, text, _ in opening if text.strip()), "Expressions")
     head, middle, tail = _asset("page.html").split("$content")
@@ -76,7 +65,7 @@ def render(
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
     for path, group in groupby(chain(opening, paragraphs), lambda paragraph: paragraph.path):
-        if name_files:
+        if texts.has_many_files:
             yield f"<h2>{escape(path)}</h2>\n"
         yield from page.sections(group)
     headings = "".join(f'<th class="number"><button>{name}</button></th>' for name in SCORES)
@@ -88,6 +77,11 @@ def render(
         data=json.dumps(page.data(), ensure_ascii=False).replace("<", "\\u003c"),
         script=script,
     )
+
+
+def _read_paragraph(doc: Doc, record: Record) -> Paragraph:
+    spans = [describe(span, record.text) for span in spans_of(doc)]
+    return Paragraph(record.path, record.text, spans)
 
 
 class _Page:

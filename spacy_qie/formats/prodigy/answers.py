@@ -9,6 +9,7 @@ from spacy.language import Language
 
 from ...corpus.files import Record, line_error, read_records
 from ...errors import InputError
+from ..stream import check_length
 from .offsets import Offsets, Range, locate_tokens
 from .tasks import NONE, OPTIONS, SUGGESTED
 
@@ -80,7 +81,9 @@ def read_answer(nlp: Language, record: Record, answer: str, report: Report) -> A
     task, text = record.fields, record.text
     if "qie_synsets" in task:
         raise bad_task(record, "this is a wordnet task: use `qie import wordnet`.")
-    is_choice, is_binary = "options" in task, task.get("_view_id") in BINARY_VIEWS
+    check_length(record)
+    is_choice = "options" in task and SUGGESTED not in task
+    is_binary = task.get("_view_id") in BINARY_VIEWS
     if answer == "reject" and (is_choice or not is_binary):
         return None
     offsets = _offsets(nlp, record, report)
@@ -96,8 +99,9 @@ def read_answer(nlp: Language, record: Record, answer: str, report: Report) -> A
     complete = whole and not is_choice and not is_binary
     if complete:
         labels = dict.fromkeys(_suggested(record), NONE) | labels
-    usable = labels or (complete and text.strip())
-    return Answer(record, offsets.tokens, labels, complete) if usable else None
+    if not labels and not (complete and text.strip()):
+        return None
+    return Answer(record._replace(fields={}), offsets.tokens, labels, complete)
 
 
 def _offsets(nlp: Language, record: Record, report: Report) -> Offsets:

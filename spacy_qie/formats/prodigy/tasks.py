@@ -1,7 +1,9 @@
 """Span tasks, choice tasks and match patterns."""
 
 import heapq
+import re
 from collections.abc import Collection, Iterable, Iterator
+from functools import partial
 from typing import Any, NamedTuple
 
 from spacy.attrs import IDX, LENGTH, SPACY
@@ -11,6 +13,7 @@ from spacy.tokens import Doc
 from ...corpus.files import Record, json_line
 from ...errors import InputError
 from ..spans import detector_of, keep_fields, spans_of
+from ..stream import Texts
 
 NONE = "NONE"
 OPTIONS = {
@@ -22,13 +25,19 @@ OPTIONS = {
 # Prodigy returns keys that it does not know, so the import can see which spans were deleted.
 SUGGESTED = "qie_suggested"
 CONTEXT = 40
-# What an earlier round left in a record. A new task must not look answered.
-_STALE = frozenset(
-    {"answer", "accept", "_input_hash", "_task_hash", "_view_id", "_timestamp", SUGGESTED}
+# What Prodigy left in a record in an earlier round.
+_STALE = re.compile(
+    rf"_(input_hash|task_hash|view_id|timestamp|annotator_id|session_id)|{SUGGESTED}"
 )
+# With these a span task would look answered, or like a choice. A record's own get another name.
+_RESERVED = ("answer", "accept", "options")
 
 
-def span_task(doc: Doc, record: Record, *, name_files: bool = False) -> str:
+def span_tasks(nlp: Language, texts: Texts) -> Iterator[str]:
+    return texts.convert(nlp, partial(_span_task, name_files=texts.has_many_files))
+
+
+def _span_task(doc: Doc, record: Record, *, name_files: bool) -> str:
     text = record.text
     if not text.strip():
         return ""
@@ -49,10 +58,11 @@ def span_task(doc: Doc, record: Record, *, name_files: bool = False) -> str:
     ]
     suggested = [[span["start"], span["end"], span["text"]] for span in spans]
     ours: dict[str, Any] = {"text": text, "tokens": tokens, "spans": spans, SUGGESTED: suggested}
-    fields = {name: value for name, value in record.fields.items() if name not in _STALE}
+    fields = {name: value for name, value in record.fields.items() if not _STALE.fullmatch(name)}
     if not isinstance(fields.get("meta"), dict):
         ours["meta"] = _place(record, name_files)
-    return json_line(keep_fields(fields, ours))
+    task = keep_fields(fields, ours | dict.fromkeys(_RESERVED))
+    return json_line({name: value for name, value in task.items() if name not in _RESERVED})
 
 
 class Doubt(NamedTuple):
@@ -63,10 +73,15 @@ class Doubt(NamedTuple):
     task: dict[str, Any]
 
 
-def find_doubts(
-    nlp: Language, batch: list[Record], *, limit: int, name_files: bool = False
+def choice_tasks(nlp: Language, texts: Texts, limit: int) -> list[dict[str, Any]]:
+    job = partial(_find_doubts, limit=limit, name_files=texts.has_many_files)
+    return most_uncertain(texts.run(nlp, job), limit)
+
+
+def _find_doubts(
+    nlp: Language, batch: list[Record], *, limit: int, name_files: bool
 ) -> list[Doubt]:
-    """The job that finds a batch's most uncertain candidates."""
+    """A batch's most uncertain candidates."""
     detector = detector_of(nlp)
     found = [
         (candidate, record)

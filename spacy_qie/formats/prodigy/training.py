@@ -6,12 +6,14 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from spacy.language import Language
-from spacy.tokens import Doc, DocBin
+from spacy.tokens import Doc
 
 from ...corpus.files import Record, write_jsonl
 from ...errors import InputError
 from ...expressions.lexicon import check_expression
+from ..docbin import PlainDocBin
 from ..spans import SPANS_KEY, describe, detector_of, spans_of
+from ..stream import prepare
 from .answers import Answer, Report, answered_tasks, place_of, read_answer, reconcile
 from .offsets import make_doc
 from .tasks import NONE
@@ -37,6 +39,7 @@ def read_answers(
     unanswered: str | None = None,
     latest: bool = False,
 ) -> list[Answer]:
+    prepare(nlp)
     tasks = answered_tasks(files, encoding, report, unanswered=unanswered)
     answers = filter(None, (read_answer(nlp, record, answer, report) for record, answer in tasks))
     questions = ((answer.record, _question(answer), answer) for answer in answers)
@@ -60,8 +63,8 @@ def write_training_data(
 ) -> None:
     train, dev = split(answers, dev_share)
     for name, part in (("train", train), ("dev", dev)):
-        docs = DocBin(["ORTH"], docs=(to_doc(nlp, answer) for answer in part))
-        docs.to_disk(folder / f"{name}.spacy")
+        docs = (to_doc(nlp, answer) for answer in part)
+        PlainDocBin(["ORTH"], docs=docs).to_disk(folder / f"{name}.spacy")
     train_votes, dev_votes = _votes(nlp, train), _votes(nlp, dev)
     changes = lexicon_changes(nlp, train_votes + dev_votes, report)
     write_jsonl(folder / "changes.jsonl", changes)

@@ -7,9 +7,10 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from ...corpus.files import Record, line_error, read_lines
 from ...errors import InputError
+from ...idiomaticity.wordnets import SYNSET_ID, synset_id
 from ..prodigy.answers import Report, answered_tasks, bad_task, list_in, reconcile
 from ..scripts import script_tag
-from .tasks import CLASSES, RELATIONS, SYNSET_ID, SYNSETS, synset_id
+from .tasks import CLASSES, RELATIONS, SYNSETS
 
 PROLOGUE = (
     '<?xml version="1.0" encoding="UTF-8"?>\n'
@@ -19,7 +20,7 @@ DUBLIN_CORE = "https://globalwordnet.github.io/schemas/dc/"
 REVERSE = {"hypernym": "hyponym", "also": "also"}
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _XML_ID = re.compile(r"[A-Za-z_][A-Za-z0-9_.-]*")
-_ILI = re.compile(r"i\d+")
+_ILI = re.compile(r"i[0-9]+")
 
 
 class Link(NamedTuple):

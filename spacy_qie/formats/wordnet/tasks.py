@@ -1,7 +1,6 @@
 """Choice tasks that sort prefabs into three classes and link them to existing synsets."""
 
 import heapq
-import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from itertools import zip_longest
@@ -9,9 +8,9 @@ from typing import Any
 
 from spacy.language import Language
 
-from ...corpus.files import line_error, read_lines
 from ...errors import InputError
 from ...expressions import glosses
+from ...idiomaticity.wordnets import read_lemmas
 from ..spans import detector_of
 
 CLASSES = {
@@ -22,14 +21,8 @@ CLASSES = {
 RELATIONS = {"synonym": "Means the same as", "hypernym": "Is a kind of", "also": "Is related to"}
 PARTS_OF_SPEECH = {"n": "noun", "v": "verb", "a": "adjective", "r": "adverb"}
 SYNSETS = "qie_synsets"
-SYNSET_ID = re.compile(r"\d{8}-[nvasr]")
 MAX_SUGGESTIONS = 6
 SHOWN_LEMMAS = 5
-
-
-def synset_id(text: str) -> str:
-    """Princeton's satellite adjectives are plain adjectives in the open wordnets."""
-    return text.replace("-s", "-a")
 
 
 class Wordnet:
@@ -40,7 +33,7 @@ class Wordnet:
         self.lemmas: dict[str, dict[str, None]] = defaultdict(dict)
         self.synsets: dict[str, dict[str, None]] = defaultdict(dict)
         for path in paths:
-            for synset, lemma in _read_lemmas(path, encoding):
+            for synset, lemma in read_lemmas(path, encoding):
                 self.lemmas[synset][lemma] = None
                 self.synsets[fold(lemma)][synset] = None
         if not self.lemmas:
@@ -64,19 +57,6 @@ class Wordnet:
     def _links(self, lemma: str, relation: str) -> list[dict[str, str]]:
         synsets = self.synsets.get(self.fold(lemma), ())
         return [{"synset": synset, "relation": relation, "lemma": lemma} for synset in synsets]
-
-
-def _read_lemmas(path: str, encoding: str | None) -> Iterator[tuple[str, str]]:
-    for number, line in enumerate(read_lines(path, encoding), 1):
-        cells = [cell.strip() for cell in line.split("\t")]
-        if not any(cells) or cells[0].startswith("#"):
-            continue
-        if len(cells) < 3 or not SYNSET_ID.fullmatch(cells[0]):
-            problem = "expected a synset such as 00001740-v, a type and a lemma, between tabs."
-            raise line_error(path, number, problem)
-        if cells[1].endswith("lemma"):
-            # The Chinese Open Wordnet writes an adjective or adverb as 美丽+的.
-            yield synset_id(cells[0]), cells[2].partition("+")[0]
 
 
 def prefab_tasks(

@@ -5,10 +5,11 @@ from typing import Any
 from spacy.language import Language
 from thinc.api import Model
 
-_SCORES = ("variation", "compoundness", "compositeness", "cpr", "opacity", "percentiles")
+from ...idiomaticity.scores import SCORES
+
 _SETTINGS: dict[str, Any] = {
     "requires": ["doc.spans"],
-    "assigns": [f"span._.{name}" for name in _SCORES],
+    "assigns": [f"span._.{name}" for name in (*SCORES, "percentiles")],
     "default_config": {"spans_key": "qie", "index": None},
 }
 

@@ -1,0 +1,1 @@
+"""The two classification experiments of Hsieh, Tseng and Chiang, with an ablation."""
