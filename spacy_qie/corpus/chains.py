@@ -17,7 +17,7 @@ LEAP = 16 * STRIDE
 def occurrences(shard: ShardArrays, ngram: np.ndarray) -> np.ndarray:
     """Where `ngram` starts in the shard's own part."""
     rarest = _rarest(shard, ngram)
-    return _exact(shard, postings_of(shard, ngram[rarest]), rarest, ngram)
+    return _exact(shard, _postings(shard, ngram[rarest]), rarest, ngram)
 
 
 @numba.njit(cache=True, nogil=True)
@@ -27,19 +27,23 @@ def count_chains(shard: ShardArrays, ngram: np.ndarray, window: int) -> tuple[in
     Going right from the rarest item leaves few ends of chains. Going left from those finds
     the starts, and both ways the work follows the shorter list.
     """
-    rarest, boundaries = _rarest(shard, ngram), postings_of(shard, BOUNDARY)
-    places = [postings_of(shard, item) for item in ngram]
+    # Numba would compile a kernel again for each literal that it is called with.
+    zero, one = int64(0), int64(1)
+    rarest, boundaries = _rarest(shard, ngram), _postings(shard, np.uint32(BOUNDARY))
+    places = [_postings(shard, item) for item in ngram]
     for k in range(rarest + 1, len(ngram)):
-        places[k] = _within(places[k], places[k - 1], 1, window, boundaries[:0])
+        places[k] = _within(places[k], places[k - 1], one, window, boundaries[:0])
     for k in range(len(ngram) - 2, -1, -1):
-        places[k] = _within(places[k], places[k + 1], -window, -1, boundaries)
-    starts = places[0]
-    chains = np.searchsorted(starts, shard[5]) - np.searchsorted(starts, shard[4])
-    return len(_exact(shard, starts, 0, ngram)), int(chains)
+        places[k] = _within(places[k], places[k + 1], -window, -one, boundaries)
+    start, stop = shard[4:]
+    chains = 0
+    for place in places[0]:
+        chains += start <= place < stop
+    return len(_exact(shard, places[0], zero, ngram)), chains
 
 
 @numba.njit(cache=True, nogil=True)
-def postings_of(shard: ShardArrays, item: int) -> np.ndarray:
+def _postings(shard: ShardArrays, item: int) -> np.ndarray:
     _, keys, bounds, postings, _, _ = shard
     k = search(keys, 0, len(keys), item)
     return postings[:0] if k == MISSING else postings[bounds[k] : bounds[k + 1]]
@@ -49,7 +53,7 @@ def postings_of(shard: ShardArrays, item: int) -> np.ndarray:
 def _rarest(shard: ShardArrays, ngram: np.ndarray) -> int:
     rarest = 0
     for k in range(1, len(ngram)):
-        if len(postings_of(shard, ngram[k])) <= len(postings_of(shard, ngram[rarest])):
+        if len(_postings(shard, ngram[k])) <= len(_postings(shard, ngram[rarest])):
             rarest = k
     return rarest
 
@@ -89,7 +93,7 @@ def _within(
     return found[:size]
 
 
-@numba.njit(cache=True, nogil=True, inline="always")
+@numba.njit(cache=True, nogil=True, forceinline=True)
 def _seek(values: np.ndarray, at: int, target: int) -> int:
     """The first index from `at` on whose value reaches `target`."""
     lowest = np.uint32(max(target, 0))

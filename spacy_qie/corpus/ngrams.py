@@ -32,7 +32,7 @@ class NgramTable:
 
     def find(self, codes: np.ndarray) -> np.ndarray:
         """For each row of `n` items, its row in `self[n]`, or -1."""
-        codes = np.ascontiguousarray(codes, np.uint32)
+        codes = np.array(codes, np.uint32, order="C")
         if not 1 <= codes.shape[1] <= self.max_length:
             return np.full(len(codes), MISSING)
         return _find(self.first, self.children, self.offsets, codes)
@@ -95,7 +95,7 @@ class Level:
         return codes
 
 
-@numba.njit(cache=True, nogil=True, inline="always")
+@numba.njit(cache=True, nogil=True, forceinline=True)
 def search(first: np.ndarray, low: int, high: int, item: int) -> int:
     """The row of `item` in the sorted `first[low:high]`, or -1."""
     row, size = np.int64(low), np.int64(high) - np.int64(low)

@@ -112,22 +112,27 @@ def write_shard(
     write_mapped(path, arrays, start=int(starts[0]), stop=int(starts[-1]))
 
 
-@numba.njit(cache=True, nogil=True)
-def _invert(
-    forms: np.ndarray, item_table: np.ndarray
-) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+def _invert(forms: np.ndarray, item_table: np.ndarray) -> tuple[np.ndarray, ...]:
     """The items of `forms`, and their positions grouped by a counting sort."""
-    items, cursors = np.empty_like(forms), np.zeros(len(item_table), np.uint32)
-    for position, form in enumerate(forms):
-        item = items[position] = item_table[form]
-        cursors[item] += 1
+    items, postings = np.empty_like(forms), np.empty_like(forms)
+    cursors = np.zeros(len(item_table), np.uint32)
+    _tally(forms, item_table, items, cursors)
     keys = np.flatnonzero(cursors).astype(np.uint32)
-    bounds = np.zeros(len(keys) + 1, np.uint32)
-    for k, item in enumerate(keys):
-        bounds[k + 1] = bounds[k] + cursors[item]
-        cursors[item] = bounds[k]
-    postings = np.empty_like(forms)
+    bounds = np.append(0, np.cumsum(cursors[keys], dtype=np.int64)).astype(np.uint32)
+    cursors[keys] = bounds[:-1]
+    _scatter(items, cursors, postings)
+    return items, keys, bounds, postings
+
+
+@numba.njit(cache=True, nogil=True)
+def _tally(forms: np.ndarray, table: np.ndarray, items: np.ndarray, counts: np.ndarray) -> None:
+    for position, form in enumerate(forms):
+        item = items[position] = table[form]
+        counts[item] += 1
+
+
+@numba.njit(cache=True, nogil=True)
+def _scatter(items: np.ndarray, cursors: np.ndarray, postings: np.ndarray) -> None:
     for position, item in enumerate(items):
         postings[cursors[item]] = position
         cursors[item] += 1
-    return items, keys, bounds, postings

@@ -9,7 +9,7 @@ from ..corpus.index import CorpusIndex
 from ..corpus.ngrams import NgramTable
 from ..errors import InputError
 from ..segment.segmenter import Segmenter
-from .multiword import Expression, Measure, chosen_lengths, measure, ranked, select
+from .multiword import Candidates, Expression, Measure, chosen_lengths, ranked, select
 from .prefabs import extract_prefabs
 
 SAMPLE = 15  # occurrences that the tokenizer looks at
@@ -31,7 +31,7 @@ def find_prefabs(
     """The four-grams of the paper's procedure that begin and end on word boundaries."""
     table = _character_table(index)
     rows = extract_prefabs(table, min_frequency).rows
-    candidates = measure(index, 4, rows[table[4].cpr[rows] >= min_cpr])
+    candidates = Candidates(index, 4, rows[table[4].cpr[rows] >= min_cpr])
 
     def accept(text: str) -> bool:
         return not (exclude and exclude(text)) and _is_aligned(index, segmenter, text)
@@ -54,7 +54,8 @@ def find_new_words(
     for length in chosen_lengths(index, lengths or range(2, min(table.max_length, 4) + 1)):
         level, rows = table[length], select(table, length, min_frequency, min_cpr)
         rows = rows[np.minimum(level.left_entropy[rows], level.right_entropy[rows]) >= MIN_ENTROPY]
-        levels.append(measure(index, length, rows[_cohesion(index, length, rows) >= MIN_COHESION]))
+        rows = rows[_cohesion(index, length, rows) >= MIN_COHESION]
+        levels.append(Candidates(index, length, rows))
     return ranked(index, levels, rank, limit, lambda text: _is_new(segmenter, text))
 
 

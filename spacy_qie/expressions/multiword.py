@@ -2,6 +2,8 @@
 
 import heapq
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import islice
 from operator import itemgetter
 from typing import Any, Literal, NamedTuple, get_args
@@ -14,7 +16,7 @@ from ..corpus.ngrams import NgramTable
 from ..errors import InputError
 
 Measure = Literal["cpr", "pmi", "logdice", "frequency"]
-DEFAULT_MEASURE: Measure = "cpr"
+FIRST_BATCH = 1024  # candidates that are sorted before any more are asked for
 NESTED_SHARE = 2 / 3  # of a fragment's occurrences lie in one longer n-gram
 # What that share leaves of the branching entropy when two other neighbours split the rest.
 NESTED_ENTROPY = 0.87
@@ -28,21 +30,43 @@ class Expression(NamedTuple):
     logdice: float
 
 
-class Candidates(NamedTuple):
-    """Some rows of one level of the table, with their measures."""
+@dataclass(frozen=True)
+class Candidates:
+    """Some rows of one level of the table. Each measure is computed only if it is asked for."""
 
-    codes: np.ndarray
-    frequency: np.ndarray
-    cpr: np.ndarray
-    pmi: np.ndarray
-    logdice: np.ndarray
+    index: CorpusIndex
+    length: int
+    rows: np.ndarray
+
+    @cached_property
+    def codes(self) -> np.ndarray:
+        return self.index.ngrams[self.length].codes_of(self.rows)
+
+    @cached_property
+    def frequency(self) -> np.ndarray:
+        return self.index.ngrams[self.length].frequency[self.rows]
+
+    @property
+    def cpr(self) -> np.ndarray:
+        return self.frequency / self.index.ngrams[self.length].window_frequency[self.rows]
+
+    @property
+    def pmi(self) -> np.ndarray:
+        """In bits, against the n-gram's items taken as independent."""
+        parts, total = self.index.totals[self.codes], self.index.lexical_total
+        return np.log2(self.frequency / total) - np.log2(parts / total).sum(axis=1)
+
+    @property
+    def logdice(self) -> np.ndarray:
+        """14 + log2 of the n-gram's frequency over the mean frequency of its items."""
+        return 14 + np.log2(self.frequency / self.index.totals[self.codes].mean(axis=1))
 
 
 def extract_expressions(
     index: CorpusIndex,
     *,
     lengths: Iterable[int] | None = None,
-    rank: Measure = DEFAULT_MEASURE,
+    rank: Measure = "cpr",
     limit: int = 100,
     min_frequency: int = 3,
     min_cpr: float = 0.0,
@@ -51,7 +75,7 @@ def extract_expressions(
     """The best n-grams by one measure. `nested` keeps the fragments of longer ones."""
     table = index.ngrams
     levels = (
-        measure(index, length, select(table, length, min_frequency, min_cpr, nested))
+        Candidates(index, length, select(table, length, min_frequency, min_cpr, nested))
         for length in chosen_lengths(index, lengths)
     )
     return ranked(index, levels, rank, limit)
@@ -85,24 +109,6 @@ def is_fragment(table: NgramTable, length: int) -> np.ndarray:
     return inside >= NESTED_SHARE * level.frequency
 
 
-def measure(index: CorpusIndex, length: int, rows: np.ndarray) -> Candidates:
-    """PMI, in bits, compares an n-gram with its items taken as independent.
-
-    logDice is 14 + log2 of the n-gram's frequency over the mean frequency of its items.
-    """
-    level = index.ngrams[length]
-    codes, frequency = level.codes_of(rows), level.frequency[rows]
-    parts, total = index.totals[codes], index.lexical_total
-    pmi = np.log2(frequency / total) - np.log2(parts / total).sum(axis=1)
-    return Candidates(
-        codes,
-        frequency,
-        frequency / level.window_frequency[rows],
-        pmi,
-        14 + np.log2(frequency / parts.mean(1)),
-    )
-
-
 def ranked(
     index: CorpusIndex,
     levels: Iterable[Candidates],
@@ -120,7 +126,15 @@ def ranked(
 
 
 def _in_order(level: Candidates, rank: Measure) -> Iterator[tuple[Any, np.ndarray, list[Any]]]:
-    """Of equals, the more frequent comes first."""
-    keys = -level.frequency.astype(np.int64), -getattr(level, rank).astype(np.float64)
-    for row in np.lexsort(keys):
-        yield (keys[1][row], keys[0][row]), level.codes[row], [c[row].item() for c in level[1:]]
+    """Each candidate's sort key, items and measures. Of equals, the more frequent comes first."""
+    # NumPy orders complex numbers by their real part, and then by the imaginary one.
+    keys, rows = -(getattr(level, rank) + 1j * level.frequency), level.rows
+    size = FIRST_BATCH
+    while size := min(size, len(rows)):
+        is_next = keys <= np.partition(keys, size - 1)[size - 1]
+        order = np.argsort(keys[is_next], kind="stable")
+        batch = replace(level, rows=rows[is_next][order])
+        columns = [getattr(batch, name) for name in Expression._fields[1:]]
+        for k, key in enumerate(keys[is_next][order]):
+            yield (key.real, key.imag), batch.codes[k], [column[k].item() for column in columns]
+        keys, rows, size = keys[~is_next], rows[~is_next], 8 * size

@@ -9,6 +9,7 @@ import pytest
 
 from spacy_qie.corpus.counting import TableSettings
 from spacy_qie.corpus.counting import table as counting
+from spacy_qie.corpus.counting.windows import FEW_CHILDREN
 from spacy_qie.corpus.folding import from_codes, to_codes
 from spacy_qie.corpus.indexing import build_index
 from spacy_qie.corpus.shard import OVERLAP
@@ -98,6 +99,21 @@ def test_table_and_queries_follow_the_definitions(tmp_path, monkeypatch, seed, w
                 assert from_codes(shorter[level.prefix[row]]) == ngram[:-1]
                 assert from_codes(shorter[level.suffix[row]]) == ngram[1:]
                 assert index.cpr(ngram, window) == bare.cpr(ngram, window) == counts
+
+
+@pytest.mark.parametrize("window", [1, 20, 32, 33, 100])
+def test_comparing_and_looking_up_give_the_same_windows(tmp_path, window):
+    # Over so many characters, some n-grams have few children and others many.
+    rng, han = random.Random(window), [chr(code) for code in range(0x4E00, 0x4E30)]
+    weights = [1 / rank for rank in range(1, len(han) + 1)]
+    documents = ["".join(rng.choices(han, weights, k=rng.randint(1, 200))) for _ in range(30)]
+    file = write(tmp_path, "a.txt", documents)
+    table = build_index(file, tmp_path / "index", table=TableSettings(3, 3, window)).ngrams
+    bare = build_index(file, tmp_path / "bare", table=False)
+    assert np.diff(table.children).max() > FEW_CHILDREN
+    for level in table[2], table[3]:
+        chains = [bare.cpr(from_codes(codes), window).window_frequency for codes in level.codes]
+        assert level.window_frequency.tolist() == chains
 
 
 def test_queries_of_any_characters_follow_the_definition(tmp_path):

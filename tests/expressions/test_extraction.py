@@ -92,6 +92,14 @@ def test_expressions_come_ranked_and_without_their_fragments(english):
     assert texts(extract_expressions(english, rank="pmi", lengths=[2], limit=1)) == ["New York"]
 
 
+@pytest.mark.parametrize("rank", ["cpr", "pmi", "logdice", "frequency"])
+def test_the_ranking_does_not_depend_on_its_batches(english, monkeypatch, rank):
+    whole = extract_expressions(english, rank=rank, nested=True)
+    assert whole == sorted(whole, key=lambda row: (-getattr(row, rank), -row.frequency))
+    monkeypatch.setattr("spacy_qie.expressions.multiword.FIRST_BATCH", 1)
+    assert extract_expressions(english, rank=rank, nested=True) == whole
+
+
 def test_the_measures_follow_their_formulas(english):
     [found] = [row for row in extract_expressions(english) if row.expression == "loose pair"]
     total = len((english.folder.parent / "a.txt").read_text(encoding="utf-8").split())

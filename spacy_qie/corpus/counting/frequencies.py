@@ -8,6 +8,7 @@ from pathlib import Path
 import numba
 import numpy as np
 
+from ..ngrams import MISSING, search
 from ..prefetch import AHEAD, prefetch
 from ..shard import Shard
 
@@ -52,8 +53,8 @@ def _gather(
 ) -> None:
     """Write a row for each occurrence: the item after it, then those before it, nearest first."""
     for e, ending in enumerate(endings):
-        k = np.searchsorted(keys, ending)
-        if k == len(keys) or keys[k] != ending:
+        k = search(keys, 0, len(keys), ending)
+        if k == MISSING:
             continue
         for i in range(bounds[k], bounds[k + 1]):
             prefetch(items, np.int64(postings[min(i + AHEAD, len(postings) - 1)]) - 2)

@@ -12,11 +12,14 @@ import numpy as np
 from numba import int64, uint64
 
 from ..mapped import Mapped
+from ..ngrams import MISSING, search
 from ..prefetch import AHEAD, prefetch
 from ..shard import Shard
 from ..vocabulary import BOUNDARY
+from .lanes import LANES, equal_bits, top_bit
 
 ABSENT = 1  # the local number of the items that a shard lacks
+FEW_CHILDREN = 16  # up to so many, comparing with each is quicker than looking each position up
 
 
 def count_windows(
@@ -29,9 +32,9 @@ def count_windows(
     local = np.full(alphabet, ABSENT, np.uint16 if len(shard.keys) < 0xFFFE else np.uint32)
     local[by_frequency] = np.arange(2, len(by_frequency) + 2)
     local[BOUNDARY] = BOUNDARY
-    sizes = trie.meta["sizes"]
+    text, sizes = np.append(local[shard.items], np.zeros(LANES, local.dtype)), trie.meta["sizes"]
     return _walk(
-        (local.take(shard.items), shard.keys, shard.bounds, shard.postings),
+        (text, shard.keys, shard.bounds, shard.postings),
         (shard.start, shard.stop),
         (trie["first"], trie["children"], sizes[0], len(sizes)),
         local,
@@ -49,7 +52,8 @@ def _walk(
 ) -> tuple[np.ndarray, np.ndarray]:
     """`starts[level]` holds the descending starts of the n-grams that wait on the `stack`.
 
-    While an n-gram is visited, `slots` gives each item's child, counting from 1.
+    While an n-gram is visited, `slots` gives each item's child, counting from 1, and `wanted`
+    each child's item.
     """
     text, keys, bounds, postings = shard
     first, children, roots, levels = trie
@@ -57,31 +61,41 @@ def _walk(
     rows, counts, found = np.empty(len(first), np.uint32), np.empty(len(first), np.uint32), 0
     starts, hits = np.empty((levels, len(text)), np.uint32), np.empty(len(text) + 1, np.uint64)
     slots, cursors = np.zeros(len(keys) + 2, np.uint32), np.zeros(len(local) + 1, np.uint32)
+    wanted = np.empty(len(local), text.dtype)
+    # Filled cell by cell, since assigning a whole row takes two seconds to compile.
     stack = np.empty((levels * len(keys), 4), np.int64)
     for root in range(roots):
-        k = np.searchsorted(keys, first[root])
-        if k == len(keys) or keys[k] != first[root]:
+        k = search(keys, 0, len(keys), first[root])
+        if k == MISSING:
             continue
-        positions = postings[bounds[k] : bounds[k + 1]]
-        starts[0, : len(positions)] = positions[::-1]
-        stack[0], waiting = (root, 0, 0, len(positions)), int64(children[root + 1] > children[root])
+        size = int64(bounds[k + 1] - bounds[k])
+        for i in range(size):
+            starts[0, i] = postings[bounds[k] + size - 1 - i]
+        stack[0, 0], stack[0, 1], stack[0, 2], stack[0, 3] = root, 0, 0, size
+        waiting = int64(children[root + 1] > children[root])
         while waiting:
             waiting -= 1
             row, level, begin, end = stack[waiting]
             before, width = int64(children[row]) - 1, int64(children[row + 1] - children[row])
             for slot in range(1, width + 1):
-                slots[local[first[before + slot]]] = slot
+                item = wanted[slot - 1] = local[first[before + slot]]
+                slots[item] = slot
             slots[ABSENT] = 0
-            size = _look_left(text, starts[level, begin:end], start, window, slots, hits)
+            ends = starts[level, begin:end]
+            if width <= FEW_CHILDREN:
+                size = _compare_left(text, ends, start, window, wanted[:width], slots, hits)
+            else:
+                size = _look_left(text, ends, start, window, slots, hits)
             _group(hits, size, cursors, width, starts[level + 1])
             begin = 0
             for slot in range(1, width + 1):
                 child, end = before + slot, int64(cursors[slot])
-                slots[local[first[child]]] = cursors[slot] = 0
+                slots[wanted[slot - 1]] = cursors[slot] = 0
                 if end == begin:
                     continue
                 if children[child + 1] > children[child]:
-                    stack[waiting] = child, level + 1, begin, end
+                    stack[waiting, 0], stack[waiting, 1] = child, level + 1
+                    stack[waiting, 2], stack[waiting, 3] = begin, end
                     waiting += 1
                 while begin < end and starts[level + 1, begin] >= stop:
                     begin += 1
@@ -118,7 +132,46 @@ def _look_left(
     return int64(size)
 
 
-@numba.njit(cache=True, nogil=True, inline="always")
+@numba.njit(cache=True, nogil=True)
+def _compare_left(
+    text: np.ndarray,
+    starts: np.ndarray,
+    floor: int,
+    window: int,
+    wanted: np.ndarray,
+    slots: np.ndarray,
+    hits: np.ndarray,
+) -> int:
+    """The same as `_look_left`, for a stretch at a time. Bit k stands for position `base + k`."""
+    size, position = uint64(0), int64(len(text))
+    for i in range(len(starts)):
+        ahead = int64(starts[uint64(min(i + AHEAD, len(starts) - 1))]) - min(window, LANES)
+        prefetch(text, ahead)
+        prefetch(text, ahead + LANES - 1)
+        start = int64(starts[uint64(i)])
+        position, lowest = min(position, start - 1), max(start - window, floor)
+        while position >= lowest:
+            base, bits = max(lowest, position - LANES + 1), 0
+            for k in range(len(wanted)):
+                bits |= equal_bits(text, base, wanted[uint64(k)])
+            reach = (2 << (position - base)) - 1
+            bits, position = bits & reach, base - 1
+            boundaries = equal_bits(text, base, BOUNDARY) & reach
+            if boundaries:
+                bits &= -1 << top_bit(boundaries)
+                position, lowest = base + top_bit(boundaries), len(text)
+            while True:
+                for _ in range(2):  # seldom are there more, so the branch below is foreseen
+                    hit = uint64(base + top_bit(bits))
+                    hits[size] = hit << uint64(32) | slots[text[hit]]
+                    size += uint64(bits != 0)
+                    bits &= ~(1 << top_bit(bits))
+                if not bits:
+                    break
+    return int64(size)
+
+
+@numba.njit(cache=True, nogil=True, forceinline=True)
 def _group(
     hits: np.ndarray, size: int, cursors: np.ndarray, width: int, grouped: np.ndarray
 ) -> None:

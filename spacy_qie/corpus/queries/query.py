@@ -68,21 +68,24 @@ class Query:
         if len(literal := self._literal()) > 1:
             return self.index.cpr(literal, self.window)
         counts = [
-            (search.count(self.narrow), search.count(self.wide)) for search in self._searches()
+            (search.count(self.narrow), search.count(self.wide)) for search, _ in self._searches()
         ]
         return Association(*map(sum, zip(*counts, strict=True)))
 
     def spans(self) -> np.ndarray:
         """The start and the end of each match, as positions in the corpus."""
-        return self._match({})
+        if literal := self._literal():
+            return self.index.positions(literal)[:, None] + [0, len(literal)]
+        return np.concatenate([self._match(*found, {}) for found in self._searches()])
 
     def run(self, fillers: int = 5, lines: int = 10, width: int = 30) -> QueryResult:
         require_range("The number of fillers", fillers, 0, 10**9)
         require_range("The number of lines", lines, 0, 10**9)
-        counts = self.association()
+        require_range("The width", width, 0, MAX_WINDOW)
         tallies = {slot: _Tally() for slot in self._slots()} if fillers else {}
-        spans = sample_evenly(self._match(tallies), lines).tolist() if lines or tallies else []
+        counts, spans = self._count_and_match(tallies)
         texts = [option.text for options in self.choices for option in options if option.text]
+        shown = sample_evenly(spans, lines).tolist()
         is_scored = sum(map(bool, self.choices)) > 1
         return QueryResult(
             self.pattern,
@@ -90,7 +93,7 @@ class Query:
             counts.score if is_scored else None,
             counts.strength if is_scored else None,
             [Slot(name, self._fillers(tally, fillers)) for (name, *_), tally in tallies.items()],
-            [self.index.context(start, end, width) for start, end in spans],
+            [self.index.context(start, end, width) for start, end in shown],
             [text for text in texts if self.index.vocabulary.encode([text])[0] == UNKNOWN],
         )
 
@@ -119,9 +122,11 @@ class Query:
         is_plain = all(texts) and not any(element.gap for element in self.elements)
         return texts if is_plain else []
 
-    def _searches(self) -> Iterator[Search]:
+    def _searches(self) -> Iterator[tuple[Search, int]]:
+        """The search of each shard, and what turns its positions into those of the corpus."""
         tests = [_test(self.index.vocabulary, options) for options in self.choices]
-        return (Search(shard, tests) for shard in self.index.shards)
+        for shard, offset in zip(self.index.shards, self.index.offsets, strict=False):
+            yield Search(shard, tests), offset - shard.start
 
     def _slots(self) -> Iterator[tuple[str, int, bool]]:
         """Each slot's name, its element, and whether it is the gap before that element."""
@@ -131,22 +136,24 @@ class Query:
             if not _fixed_text(options):
                 yield element.source, k, False
 
-    def _match(self, tallies: dict[tuple[str, int, bool], "_Tally"]) -> np.ndarray:
-        """The spans of the matches, whose fillers go into `tallies`."""
-        if literal := self._literal():
-            return self.index.positions(literal)[:, None] + [0, len(literal)]
-        spans = []
-        for search, offset in zip(self._searches(), self.index.offsets, strict=False):
-            places, shift = search.matches(self.narrow), offset - search.shard.start
-            spans.append(np.stack([places[0], places[-1] + 1], axis=1) + shift)
-            for (_, k, is_gap), tally in tallies.items():
-                starts, ends = (
-                    (places[k - 1] + 1, places[k]) if is_gap else (places[k], places[k] + 1)
-                )
-                tally.add(
-                    hash_stretches(search.shard.items, starts, ends), starts + shift, ends + shift
-                )
-        return np.concatenate(spans)
+    def _count_and_match(self, tallies: "Tallies") -> tuple[Association, np.ndarray]:
+        if self._literal():
+            return self.association(), self.spans()
+        parts, widely = [], 0
+        for search, shift in self._searches():
+            parts.append(self._match(search, shift, tallies))
+            widely += search.count(self.wide)
+        spans = np.concatenate(parts)
+        return Association(len(spans), widely), spans
+
+    def _match(self, search: Search, shift: int, tallies: "Tallies") -> np.ndarray:
+        """The spans of one shard's matches, whose fillers go into `tallies`."""
+        places = search.matches(self.narrow)
+        for (_, k, is_gap), tally in tallies.items():
+            starts, ends = (places[k - 1] + 1, places[k]) if is_gap else (places[k], places[k] + 1)
+            hashes = hash_stretches(search.shard.items, starts, ends)
+            tally.add(hashes, starts + shift, ends + shift)
+        return np.stack([places[0], places[-1] + 1], axis=1) + shift
 
     def _fillers(self, tally: "_Tally", limit: int) -> list[tuple[str, int]]:
         return [
@@ -170,6 +177,9 @@ class _Tally:
         totals = np.bincount(kinds, counts).astype(np.int64)
         best = np.lexsort((starts[first], -totals))[:limit]
         return np.stack([starts[first[best]], ends[first[best]], totals[best]], axis=1).tolist()
+
+
+Tallies = dict[tuple[str, int, bool], _Tally]  # by slot
 
 
 def _is_tag(vocabulary: Words, name: str) -> bool:
