@@ -168,9 +168,9 @@ def _overlapping(places: Iterable[Range]) -> set[Range]:
 def _suggested(record: Record) -> Iterator[Range]:
     for span in list_in(record, SUGGESTED, list):
         match span:
-            case [int(start), int(end), str(text)] if start >= 0 and start < end:
+            case [int(start), int(end), str(text)] if 0 <= start < end:
                 # If somebody edited the task's text, the offsets point at other characters.
-                if record.text[start:end] == text:
+                if record.text[start:end] == text and end <= len(record.text):
                     yield start, end
             case _:
                 raise bad_task(record, f"{SUGGESTED!r} was altered: delete it.")
