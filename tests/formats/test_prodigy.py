@@ -180,6 +180,13 @@ def test_a_browsers_utf16_offsets_are_understood(export, read_back, drop):
     assert (imported.notes, imported.changes) == ([], {})
 
 
+@pytest.mark.parametrize("spell", [float, str])
+def test_offsets_that_went_through_a_data_frame_are_understood(read_back, spell):
+    span = {"start": spell(1), "end": spell(5), "label": "IDIOM"}
+    imported = read_back([{"text": "她画蛇添足。", "spans": [span], "answer": "accept"}])
+    assert imported.spans("她画蛇添足。") == [("画蛇添足", "IDIOM")]
+
+
 def test_a_span_inside_a_token_is_used_and_reported(read_back):
     text = "真是猫咪开会啊"
     task = {"text": text, "tokens": [{"text": "真是猫"}, {"text": "咪开会啊"}], "answer": "accept"}
@@ -205,7 +212,7 @@ def test_a_span_that_cannot_be_used_is_reported(export, read_back, extra, kind):
 
 
 @pytest.mark.parametrize(
-    "damage", [{"answer": "maybe"}, {"spans": "none"}, {"qie_suggested": [[1]]}]
+    "damage", [{"text": None}, {"answer": "maybe"}, {"spans": "none"}, {"qie_suggested": [[1]]}]
 )
 def test_a_bad_task_names_its_line(export, read_back, damage):
     [task] = export(TEXT)

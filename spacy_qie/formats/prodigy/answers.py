@@ -7,10 +7,11 @@ from typing import Any, NamedTuple, TypeVar
 
 from spacy.language import Language
 
-from ...corpus.files import Record, line_error, read_records
+from ...corpus.files import Record, line_error, read_jsonl
+from ...corpus.opener import display_name
 from ...errors import InputError
 from ..stream import check_length
-from .offsets import Offsets, Range, locate_tokens
+from .offsets import Offsets, Range, locate_tokens, offset
 from .tasks import NONE, OPTIONS, SUGGESTED
 
 T = TypeVar("T")
@@ -55,7 +56,7 @@ def answered_tasks(
     files: Sequence[str], encoding: str | None, report: Report, *, unanswered: str | None = None
 ) -> Iterator[tuple[Record, str]]:
     """The accepted and the rejected tasks. `unanswered` stands in for a missing answer."""
-    for record in read_records(files, encoding, kind="jsonl"):
+    for record in _tasks(files, encoding):
         answer = record.fields.get("answer") or unanswered
         answer = answer if answer is None else str(answer).strip().lower()
         if answer not in _COUNTED_AS:
@@ -63,6 +64,15 @@ def answered_tasks(
         report.counts[_COUNTED_AS[answer]] += 1
         if answer in ("accept", "reject"):
             yield record, answer
+
+
+def _tasks(files: Sequence[str], encoding: str | None) -> Iterator[Record]:
+    for path in files:
+        for line, task in read_jsonl(path, encoding):
+            if not isinstance(text := task.get("text"), str):
+                raise line_error(path, line, 'this is no task, since it has no "text".')
+            check_length(record := Record(text, display_name(path), line, task))
+            yield record
 
 
 def bad_task(record: Record, problem: str) -> InputError:
@@ -81,7 +91,6 @@ def read_answer(nlp: Language, record: Record, answer: str, report: Report) -> A
     task, text = record.fields, record.text
     if "qie_synsets" in task:
         raise bad_task(record, "this is a wordnet task: use `qie import wordnet`.")
-    check_length(record)
     is_choice = "options" in task and SUGGESTED not in task
     is_binary = task.get("_view_id") in BINARY_VIEWS
     if answer == "reject" and (is_choice or not is_binary):
@@ -167,13 +176,12 @@ def _overlapping(places: Iterable[Range]) -> set[Range]:
 
 def _suggested(record: Record) -> Iterator[Range]:
     for span in list_in(record, SUGGESTED, list):
-        match span:
-            case [int(start), int(end), str(text)] if 0 <= start < end:
-                # If somebody edited the task's text, the offsets point at other characters.
-                if record.text[start:end] == text and end <= len(record.text):
-                    yield start, end
-            case _:
-                raise bad_task(record, f"{SUGGESTED!r} was altered: delete it.")
+        start, end = map(offset, span[:2]) if len(span) == 3 else (None, None)
+        if start is None or end is None or start >= end:
+            raise bad_task(record, f"{SUGGESTED!r} was altered: delete it.")
+        # If somebody edited the task's text, the offsets point at other characters.
+        if end <= len(record.text) and record.text[start:end] == span[2]:
+            yield start, end
 
 
 def reconcile(

@@ -1,6 +1,7 @@
 """Where a returned task's tokens and spans really lie in its text."""
 
 import bisect
+import re
 from collections.abc import Iterable
 from itertools import pairwise
 from typing import Any
@@ -9,6 +10,13 @@ from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
 Range = tuple[int, int]
+_OFFSET = re.compile(r"([0-9]{1,9})(?:\.0)?")
+
+
+def offset(value: Any) -> int | None:
+    """A whole number, also as the 2.0 or "2" that a data frame or spreadsheet makes of it."""
+    match = _OFFSET.fullmatch(str(value))
+    return int(match[1]) if match else None
 
 
 def locate_tokens(text: str, tokens: Any) -> list[Range] | None:
@@ -40,8 +48,8 @@ class Offsets:
     def locate(self, span: dict[str, Any]) -> Range | None:
         """The range on which a span's offsets, tokens and text agree, if there is one."""
         by_tokens = self._token_range(span)
-        start, end = span.get("start"), span.get("end")
-        if type(start) is int and type(end) is int:
+        start, end = offset(span.get("start")), offset(span.get("end"))
+        if start is not None and end is not None:
             readings = [(start, end), (self._code_point(start), self._code_point(end))]
         else:
             readings = [by_tokens] if by_tokens else []
@@ -56,8 +64,8 @@ class Offsets:
         return max(fitting, key=lambda place: (place == by_tokens, self.fits(place)), default=None)
 
     def _token_range(self, span: dict[str, Any]) -> Range | None:
-        first, last = span.get("token_start"), span.get("token_end")
-        if not (self.own_tokens and type(first) is int and type(last) is int):
+        first, last = offset(span.get("token_start")), offset(span.get("token_end"))
+        if not self.own_tokens or first is None or last is None:
             return None
         if not 0 <= first <= last < len(self.tokens):
             return None
