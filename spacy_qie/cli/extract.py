@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
+from ..corpus.opener import readable
 from ..errors import InputError
 from .app import app
 from .options import DEFAULT_MODEL, Model, Output, load_pipeline, load_tokenizer
@@ -51,7 +52,7 @@ def extract(
 
     kind = kind or ("expressions" if around is None else "constructions")
     options = {
-        "around": around,
+        "around": around and readable(around),
         "rank": rank,
         "lengths": lengths or None,
         "limit": limit,

@@ -64,7 +64,7 @@ def index(
     """
     from ..corpus.files import FOLDER_SUFFIXES, find_files
     from ..corpus.indexing import build_index
-    from ..corpus.opener import content_suffix
+    from ..corpus.opener import content_suffix, display_name
     from ..corpus.passages import TOKENIZED_SUFFIXES, Reader
 
     options = {"max_length": max_length, "min_frequency": min_frequency, "window": window}
@@ -90,7 +90,7 @@ def index(
             scheduler=scheduler,
             progress=progress,
         )
-    print(f"{output}: {built.summary()}", file=sys.stderr)
+    print(f"{display_name(output)}: {built.summary()}", file=sys.stderr)
 
 
 def _pipeline(lang: str | None, model: str | None) -> "Language | None":

@@ -126,6 +126,8 @@ class CorpusIndex:
     def spelling(self, items: np.ndarray) -> str:
         """How the corpus mostly writes some items. Folded text itself is not fit to be shown."""
         starts = self._starts(items, SPELLING_SAMPLE).tolist()
+        if not starts:
+            raise InputError(f"The corpus in {self.folder} does not hold this n-gram.")
         return statistics.mode(self.text(start, start + len(items)) for start in starts)
 
     def query(

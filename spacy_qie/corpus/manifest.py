@@ -1,6 +1,7 @@
 """index.json: the settings of an index, and the files that it consists of."""
 
 import json
+import os
 import re
 import uuid
 import zlib
@@ -40,6 +41,12 @@ class Source(NamedTuple):
             return cls(f"{_STREAM}{uuid.uuid4()}", name, 0, 0, options)
         status = path.stat()
         return cls(str(path.resolve()), name, status.st_size, status.st_mtime_ns, options)
+
+    @classmethod
+    def stored(cls, fields: list[Any]) -> "Source":
+        """With its names as this locale spells them, so that a file is not taken for another."""
+        path, name, *others = fields
+        return cls(_in_this_locale(path), _in_this_locale(name), *others)
 
     @property
     def readable_name(self) -> str:
@@ -138,7 +145,7 @@ class Manifest:
             contents = stored["index"]
             INDEX.require(stored["checksum"] == _checksum(contents), f"{path} is altered")
             shards = [
-                ShardEntry(**shard | {"sources": list(map(Source._make, shard["sources"]))})
+                ShardEntry(**shard | {"sources": list(map(Source.stored, shard["sources"]))})
                 for shard in contents["shards"]
             ]
             folding = Folding(np.stack(list(map(to_codes, contents["folding"])), axis=1))
@@ -157,6 +164,13 @@ class Manifest:
             and len({shard.file for shard in self.shards}) == len(self.shards)
             and bool(TableSettings.of(self))  # which checks its own ranges
         )
+
+
+def _in_this_locale(name: str) -> str:
+    try:
+        return os.fsdecode(os.fsencode(name))
+    except UnicodeEncodeError:
+        return os.fsdecode(name.encode("utf-8", "surrogateescape"))
 
 
 def _checksum(contents: object) -> int:

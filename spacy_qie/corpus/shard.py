@@ -61,7 +61,8 @@ class Shard:
     def new_words(self) -> list[Word]:
         """The words that this shard adds to the vocabulary of the shards before it."""
         words = list(map(Word._make, json.loads(self.file["words"].tobytes())))
-        if {tuple(map(type, word)) for word in words} - {(str, bool, str, str, str)}:
+        types = [set(map(type, column)) for column in zip(*words, strict=True)]
+        if words and types != [{str}, {bool}, {str}, {str}, {str}]:
             raise TypeError("These are not words.")
         return words
 

@@ -74,7 +74,7 @@ def _width(cells: list[str]) -> int:
 
 def _word_first(cells: list[str], column: int) -> list[str]:
     """The filled cells, without any row number. A row that lacks its word has none."""
-    if column and not any(cells[column : column + 1]):
+    if not any(cells[column : column + 1]) and (column or _is_value(next(filter(None, cells)))):
         return []
     before = [cell for cell in cells[:column] if not cell.isdigit()]
     return list(filter(None, [*cells[column:], *before]))

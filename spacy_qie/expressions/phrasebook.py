@@ -10,7 +10,7 @@ from ..corpus.association import Association
 from ..corpus.folding import Folding, from_codes
 from ..corpus.index import CorpusIndex
 from ..corpus.storage import Format, pack_strings, unpack_strings
-from ..corpus.vocabulary import Words, word_key
+from ..corpus.vocabulary import Vocabulary, Words, word_key
 from .multiword import chosen_lengths, select
 
 FORMAT = Format("list of multiword expressions", 1, "give qie_multiword its index again")
@@ -43,18 +43,13 @@ class Phrasebook:
         cls, index: CorpusIndex, min_cpr: float, min_frequency: int, limit: int
     ) -> "Phrasebook":
         """The `limit` most frequent expressions that are fixed enough, without fragments."""
-        table, vocabulary = index.ngrams, index.vocabulary
+        table = index.ngrams
         found: list[tuple[int, int, str]] = []
         for length in chosen_lengths(index, None):
             level, rows = table[length], select(table, length, min_frequency, min_cpr)
             rows = rows[np.argsort(level.frequency[rows], kind="stable")[::-1][:limit]]
             counts = level.frequency[rows].tolist(), level.window_frequency[rows].tolist()
-            if isinstance(vocabulary, Words):
-                items = level.codes_of(rows).tolist()
-                keys = [" ".join(vocabulary.keys[item] for item in row) for row in items]
-            else:
-                keys = list(map(from_codes, level.codes_of(rows)))
-            found += zip(*counts, keys, strict=True)
+            found += zip(*counts, _keys(index.vocabulary, level.codes_of(rows)), strict=True)
         found = sorted(found, reverse=True)[:limit]
         pairs = np.array([row[:2] for row in found], np.uint32).reshape(-1, 2)
         return cls([row[2] for row in found], pairs, index.folding, " " * index.has_words)
@@ -98,6 +93,17 @@ class Phrasebook:
     @classmethod
     def load(cls, source: bytes | Path) -> "Phrasebook":
         arrays, meta = FORMAT.unpack(source, _SCHEMA)
-        keys, counts = unpack_strings(arrays["keys"]), arrays["counts"]
-        FORMAT.require(counts.shape == (len(keys), 2) and counts.all(), "its counts do not fit")
+        try:
+            keys, counts = unpack_strings(arrays["keys"]), arrays["counts"]
+        except UnicodeDecodeError:
+            raise FORMAT.damaged("its expressions are not text") from None
+        FORMAT.require(counts.shape == (len(keys), 2), "its counts do not fit")
+        FORMAT.require(counts.all() and (counts[:, 0] <= counts[:, 1]).all(), "a count is wrong")
         return cls(keys, counts, Folding(arrays["folding"]), " " * bool(meta.get("spaced")))
+
+
+def _keys(vocabulary: Vocabulary, codes: np.ndarray) -> list[str]:
+    if isinstance(vocabulary, Words):
+        return [" ".join(map(vocabulary.keys.__getitem__, row)) for row in codes.tolist()]
+    text, length = from_codes(codes), codes.shape[1]
+    return [text[start : start + length] for start in range(0, len(text), length)]

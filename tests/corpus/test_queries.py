@@ -2,9 +2,12 @@
 
 import csv
 import json
+import os
 import pickle
 import random
 import re
+import subprocess
+import sys
 from collections import Counter
 
 import pytest
@@ -218,3 +221,15 @@ def test_the_commands_index_and_query(tmp_path, capsys):
         assert next(csv.DictReader(stream))["left"] == "'=1"
     assert "高▶…" in qie("query", index, "高…")
     assert "also the output" in qie("query", index, "高等", "-o", corpus)
+
+
+def test_a_locale_that_is_not_utf_8_knows_the_same_files_and_patterns(tmp_path):
+    index = index_of(tmp_path, "高等教育", "语料.txt")
+    locale = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+
+    def run(*arguments):
+        command = [sys.executable, "-m", "spacy_qie", *arguments]
+        return subprocess.run(command, env=locale, capture_output=True, check=True).stdout.decode()
+
+    run("index", tmp_path / "语料.txt", "-o", index.folder, "--no-table")
+    assert re.search(r"frequency 1 .*\n.*语料.txt:1", run("query", index.folder, "高等"))

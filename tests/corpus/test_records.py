@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from spacy_qie.corpus import conllu, tables, word_lists
 from spacy_qie.corpus.files import json_line, read_jsonl, read_records, read_rows
 from spacy_qie.errors import InputError
 
@@ -24,6 +25,7 @@ def save(tmp_path):
         'sep=,\n"词语","类别"\n"脑洞大开", "IDIOM"\n"云杉科技","PROPER"',
         "My list\n\nidiom|label\n脑洞大开|IDIOM\n云杉科技|PROPER",
         "label,text\nIDIOM,脑洞大开\nPROPER,云杉科技\nPROPER,",
+        "word,label\n脑洞大开,IDIOM\n,IDIOM\n云杉科技,PROPER",
         "IDIOM\t脑洞大开\nPROPER\t云杉科技",
         "1,脑洞大开,IDIOM\n2,云杉科技,PROPER",
         ",word,label\n0,脑洞大开,IDIOM\n1,云杉科技,PROPER",
@@ -123,3 +125,19 @@ def test_a_json_line_is_one_line_to_every_reader():
 def test_a_bad_record_names_its_file_and_line(save, name, text, message):
     with pytest.raises(InputError, match=f"{name}, {message}"):
         list(read_records(save(name, text)))
+
+
+@pytest.mark.parametrize(
+    ("module", "limit", "read", "text"),
+    [
+        (word_lists, "MAX_LINES", read_rows, "好\n" * 4),
+        (word_lists, "MAX_CHARACTERS", read_rows, "好好\n" * 2),
+        (tables, "MAX_COLUMNS", read_records, "a,b,c,text"),
+        (conllu, "MAX_SENTENCE", conllu.read_conllu, ("\t".join("1好________") + "\n") * 4),
+    ],
+)
+def test_input_past_a_limit_is_refused(save, monkeypatch, module, limit, read, text):
+    list(read(path := save("t.csv", text)))
+    monkeypatch.setattr(module, limit, 3)
+    with pytest.raises(InputError, match=r"t\.csv, line .* at most"):
+        list(read(path))

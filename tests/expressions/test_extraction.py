@@ -6,6 +6,7 @@ import math
 import pickle
 import random
 
+import numpy as np
 import pytest
 import spacy
 
@@ -17,6 +18,7 @@ from spacy_qie.corpus.indexing import build_index
 from spacy_qie.errors import InputError, MissingError, StorageError
 from spacy_qie.expressions.constructions import find_constructions
 from spacy_qie.expressions.multiword import extract_expressions
+from spacy_qie.expressions.phrasebook import FORMAT, Phrasebook
 from spacy_qie.pipeline.word_reader import WordReader
 
 
@@ -213,3 +215,17 @@ def test_the_component_is_saved_with_its_expressions(english, tmp_path):
         assert marked(copy, text) == [("New York", "STRONG", 1.0, 9)]
     [doc] = nlp.pipe([text], n_process=2)
     assert doc.spans["multiword"][0]._.corpus_frequency == 9
+
+
+@pytest.mark.parametrize(
+    ("keys", "counts"),
+    [(b"\xff\n", [[3, 3]]), (b"a\n", [[3, 2]]), (b"a\n", [[0, 0]]), (b"a\nb\n", [[3, 3]])],
+)
+def test_stored_expressions_that_make_no_sense_are_refused(keys, counts):
+    arrays = {
+        "keys": np.frombuffer(keys, np.uint8),
+        "counts": np.array(counts, np.uint32),
+        "folding": np.empty((0, 2), np.uint32),
+    }
+    with pytest.raises(StorageError, match="damaged"):
+        Phrasebook.load(FORMAT.pack(arrays))
