@@ -1,14 +1,14 @@
-"""How well cpr, PMI and logDice rank the expressions that dictionaries list."""
+"""How well cpr, PMI and logDice rank the expressions that dictionaries list, and how fast."""
 
 from typing import get_args
 
-from spacy_qie import CorpusIndex
 from spacy_qie.corpus.association import MAX_LENGTH, SIGNIFICANT, STRONG
 from spacy_qie.corpus.files import read_jsonl
 from spacy_qie.expressions.dictionaries import MOE_HEADWORDS, read_listings
 from spacy_qie.expressions.multiword import Measure, extract_expressions
 
 from .common import parser, print_table
+from .scale import command_rows, training_index
 
 TOP = 1000
 IDIOM_LISTS = {"moe": "MOE idiom lists", "xinhua": "Xinhua idiom dictionary"}
@@ -16,7 +16,7 @@ IDIOM_LISTS = {"moe": "MOE idiom lists", "xinhua": "Xinhua idiom dictionary"}
 
 def main() -> None:
     options = parser(__doc__).parse_args()
-    index, lexicon = CorpusIndex.from_disk(options.build / "index"), options.data / "lexicon"
+    index, lexicon = training_index(options), options.data / "lexicon"
     listings = read_listings(lexicon)
     headwords = {index.folding(entry["title"]) for _, entry in read_jsonl(lexicon / MOE_HEADWORDS)}
     idioms = {key for key, listing in listings.items() if listing.sources & IDIOM_LISTS.keys()}
@@ -43,6 +43,11 @@ def main() -> None:
         )
         rows.append([name, f"{len(listed):,}", f"{len(scores):,}", *shares])
     print_table("Idioms by cpr", ["list", "idioms", "with a score", "significant", "strong"], rows)
+
+    kinds = "", "--kind words", "--kind prefabs", "--around 越", "--around 的"
+    command = ["extract", index.folder, "--model", options.model]
+    rows = command_rows({f"`qie extract DIR {kind}`": command + kind.split() for kind in kinds})
+    print_table("Whole commands", ["command", "seconds"], rows)
 
 
 if __name__ == "__main__":

@@ -10,8 +10,8 @@ from spacy_qie.corpus.files import read_documents, read_lines
 
 from .common import parser, print_table, race
 
-SAMPLES = 500
-LENGTHS = (4, 12, 50)
+SAMPLES = 2000
+LENGTHS = (2, 4, 12, 50)
 SOURCES = {
     "Simplified, GBK": ("news-crudrag2023-hans", "gbk"),
     "Traditional, GBK": ("news-twpresident-hant", "gbk"),
@@ -20,7 +20,7 @@ SOURCES = {
 
 
 def outcomes(text: str, encoding: str, length: int, path: Path) -> str:
-    chance, counts = random.Random(0), Counter[str]()
+    chance, counts = random.Random(2), Counter[str]()
     for _ in range(SAMPLES):
         start = chance.randrange(len(text) - length)
         path.write_bytes(data := text[start : start + length].encode(encoding, "ignore"))

@@ -6,6 +6,7 @@ time; ours are not. They need `pip install tokengrams infini-gram datasets trans
 
 import os
 import shutil
+import subprocess
 import sys
 import tempfile
 from pathlib import Path
@@ -13,7 +14,7 @@ from pathlib import Path
 from spacy_qie.corpus.files import read_documents, write_jsonl
 
 from .common import parser, print_table
-from .scale import Cost, cost_of
+from .scale import QIE, Cost, cost_of
 
 # UTF-16 code units are the quickest way to the 16-bit tokens that tokengrams indexes.
 TOKENGRAMS = """
@@ -33,25 +34,16 @@ def main() -> None:
     arguments.add_argument("--only", nargs="+", help="the peers to run")
     options = arguments.parse_args()
     with tempfile.TemporaryDirectory() as name:
-        corpus, output, python = (
-            Path(name, "data", "corpus.jsonl"),
-            Path(name, "index"),
-            options.peers,
-        )
+        corpus, output = Path(name, "data", "corpus.jsonl"), Path(name, "index")
+        python = options.peers
         documents = list(read_documents(options.data / "corpus"))[:: options.every]
         write_jsonl(corpus, ({"text": text} for text in documents))
-        infini_gram = [
-            "-m",
-            "infini_gram.indexing",
-            "--data_dir",
-            corpus.parent,
-            "--save_dir",
-            output,
-        ]
-        infini_gram += ["--token_dtype", "u8", "--mem", "8", "--ulimit", "1024"]
+        infini_gram = ["-m", "infini_gram.indexing", "--data_dir", corpus.parent]
+        infini_gram += ["--save_dir", output, "--token_dtype", "u8", "--mem", "8"]
+        infini_gram += ["--ulimit", "1024"]
         commands = {
             "spacy-qie": (
-                [sys.executable, "-m", "spacy_qie", "index", corpus, "-o", output, "--no-table"],
+                [*QIE, "index", corpus, "-o", output, "--no-table"],
                 None,
             ),
             "tokengrams": ([python, "-c", TOKENGRAMS, corpus, output], [python, "-c", TOKENGRAMS]),
@@ -63,6 +55,9 @@ def main() -> None:
         rows, ours = [], None
         for tool, (command, imports) in commands.items():
             if imports and options.only and tool not in options.only:
+                continue
+            if imports and subprocess.run(imports, capture_output=True).returncode:
+                rows.append([tool, "not installed", "", ""])
                 continue
             idle = min(cost_of(*imports) for _ in range(2)) if imports else Cost(0, 0, 0)
             output.mkdir()

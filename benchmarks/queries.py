@@ -1,10 +1,13 @@
 """The time of a cpr query, beside a regular-expression scan of the same text in memory."""
 
 import dataclasses
+import os
 import random
 import re
+import tempfile
 import time
 from collections.abc import Callable
+from unittest import mock
 
 import numpy as np
 
@@ -14,6 +17,7 @@ from spacy_qie.corpus.folding import from_codes, is_han
 from spacy_qie.expressions.dictionaries import read_jieba
 
 from .common import parser, print_table
+from .scale import command_rows, training_index
 
 QUERIES, SCANS = 1000, 25
 CONSTRUCTIONS = ["越 … 越", "不 ? 不 ?", "除了 … 之外", "的 ? 是"]
@@ -47,7 +51,7 @@ def timed(function: Callable[[str], object], queries: list[str]) -> tuple[list[o
 
 
 def main() -> None:
-    index = CorpusIndex.from_disk(parser(__doc__).parse_args().build / "index")
+    index = training_index(parser(__doc__).parse_args())
     bare = CorpusIndex(index.folder, dataclasses.replace(index.manifest, table=None))
     text, rng = "".join(from_codes(shard.codes) for shard in index.shards), random.Random(0)
     words = [word for word, _, _ in read_jieba() if 2 <= len(word) <= MAX_LENGTH]
@@ -78,6 +82,12 @@ def main() -> None:
         for result, ms in zip(results, times, strict=True)
     ]
     print_table("Constructions, with fillers and lines", ["pattern", "frequency", "ms"], rows)
+    patterns = "高等教育", "越 … 越"
+    rows = command_rows({f"`qie query DIR '{p}'`": ["query", index.folder, p] for p in patterns})
+    with tempfile.TemporaryDirectory() as cache, mock.patch.dict(os.environ, XDG_CACHE_HOME=cache):
+        _, times = timed(CorpusIndex.from_disk, [str(index.folder)] * 2)
+    rows += [["opening a copy", f"{times[0] / 1000:.2f}"], ["and again", f"{times[1] / 1000:.2f}"]]
+    print_table("Whole commands, and opening", ["job", "seconds"], rows)
 
 
 if __name__ == "__main__":

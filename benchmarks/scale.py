@@ -1,28 +1,33 @@
 """Time and memory of `qie index` on a tenth of the corpus, the corpus, and ten times the corpus.
 
 The ten copies each have their Han characters permuted differently, so they share no n-grams
-beyond chance and the table grows tenfold. The run needs 25 GB of free disk in TMPDIR.
+beyond chance and the table grows tenfold. That run needs 25 GB of free disk in TMPDIR.
+Last come inputs of awkward shapes, each at two sizes.
 """
 
+import argparse
 import os
 import shutil
 import subprocess
 import sys
 import tempfile
 import time
-from multiprocessing import Pool
+from multiprocessing.pool import Pool
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from spacy_qie import CorpusIndex
-from spacy_qie.corpus.files import read_documents
+from spacy_qie.corpus.files import read_documents, write_jsonl
 from spacy_qie.corpus.folding import CODE_POINTS, Folding, from_codes, is_han
+from spacy_qie.corpus.indexing import build_index
 
 from .common import parser, print_table
 
 COPIES = 10
+QIE = sys.executable, "-m", "spacy_qie"
+SHAPE_SIZES = 1_000_000, 10_000_000  # characters
 
 
 class Cost(NamedTuple):
@@ -41,6 +46,19 @@ def cost_of(*command: str | Path) -> Cost:
     return Cost(wall, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024 / 1e9)
 
 
+def command_rows(commands: dict[str, list[str | Path]]) -> list[list[str]]:
+    """The wall time of each `qie` command: the better of two runs, as the first may compile."""
+    costs = {name: min(cost_of(*QIE, *line) for _ in range(2)) for name, line in commands.items()}
+    return [[name, f"{cost.wall:.1f}"] for name, cost in costs.items()]
+
+
+def training_index(options: argparse.Namespace) -> CorpusIndex:
+    """The workflow's index of the corpus, which is built if it is not there."""
+    if (folder := options.build / "index").exists():
+        return CorpusIndex.from_disk(folder)
+    return build_index(options.data / "corpus", folder)
+
+
 def write_copies(corpus: Path, folder: Path, copies: int) -> None:
     """Folded first, or a permutation would part the two scripts of a character."""
     documents = list(read_documents(corpus))
@@ -55,23 +73,55 @@ def write_copies(corpus: Path, folder: Path, copies: int) -> None:
         (folder / f"{copy}.txt").write_text(from_codes(table[codes]), encoding="utf-8")
 
 
-def measure(name: str, files: list[Path], jobs: int) -> list[str]:
+def measure(files: list[Path], jobs: int) -> tuple[Cost, list[str]]:
+    """The cost of indexing, and the positions, n-grams, chains and disk space that it gives."""
     folder = files[0].parent / "index"
-    command = sys.executable, "-m", "spacy_qie", "index", "-o", folder, "--jobs", str(jobs)
-    cost = cost_of(*command, "--encoding", "utf-8", *files)
+    cost = cost_of(*QIE, "index", "-o", folder, "--jobs", str(jobs), *files)
     index = CorpusIndex.from_disk(folder)
     chains = index.ngrams.windows["window_frequency"].sum(dtype=np.int64)
     sizes = [f"{count / 1e6:,.1f}" for count in (len(index), len(index.ngrams), chains)]
     disk = sum(file.stat().st_size for file in folder.iterdir()) / 1e9
     shutil.rmtree(folder)
-    return [
-        name,
-        *sizes,
-        f"{cost.wall:.1f}",
-        f"{cost.cpu:.1f}",
-        f"{cost.gigabytes:.2f}",
-        f"{disk:.1f}",
-    ]
+    return cost, [*sizes, f"{disk:.1f}"]
+
+
+def write_shapes(sample: Path, folder: Path, size: int) -> dict[str, Path]:
+    text = sample.read_text(encoding="utf-8").replace("\n", "")[:size]
+    (files := folder / "files").mkdir(parents=True)
+    for start in range(0, len(text), 500):
+        (files / f"{start}.txt").write_text(text[start : start + 500], encoding="utf-8")
+    (line := folder / "line.txt").write_text(text, encoding="utf-8")
+    (repeated := folder / "repeated.txt").write_text("好" * len(text), encoding="utf-8")
+    records = ({"text": text[start : start + 10]} for start in range(0, len(text), 10))
+    write_jsonl(folder / "records.jsonl", records)
+    return {
+        "one line": line,
+        "one repeated character": repeated,
+        "records of 10 characters": folder / "records.jsonl",
+        "files of 500 characters": files,
+    }
+
+
+def growth(pool: Pool, runs: dict[str, list[Path]], jobs: int) -> None:
+    rows = []
+    for name, files in runs.items():
+        # The shortest run varies most, and its first round may compile the kernels.
+        rounds = sorted(pool.apply(measure, (files, jobs)) for _ in range(1 if rows else 5))
+        cost, sizes = rounds[len(rounds) // 2]
+        rows.append([name, *sizes, *(f"{figure:.1f}" for figure in cost)])
+    header = ["text", "M positions", "M n-grams", "M chains", "GB disk"]
+    print_table("qie index", [*header, "wall s", "CPU s", "GB memory"], rows)
+
+
+def shapes(pool: Pool, sample: Path, jobs: int) -> None:
+    rows: dict[str, list[str]] = {}
+    for size in SHAPE_SIZES:
+        inputs = pool.apply(write_shapes, (sample, sample.with_name(str(size)), size))
+        for name, path in inputs.items():
+            cost, _ = pool.apply(measure, ([path], jobs))
+            rows.setdefault(name, [name]).append(f"{cost.cpu:.1f} s, {cost.gigabytes:.1f} GB")
+    header = ["shape", *(f"{size:,} characters" for size in SHAPE_SIZES)]
+    print_table("CPU time and memory of qie index", header, rows.values())
 
 
 def main() -> None:
@@ -85,11 +135,8 @@ def main() -> None:
         pool.apply(write_copies, (options.data / "corpus", folder, count))
         copies = [folder / f"{copy}.txt" for copy in range(count)]
         runs = {"a tenth": [folder / "tenth.txt"], "the corpus": copies[:1]}
-        runs |= {"ten copies": copies} if options.billion else {}
-        pool.apply(measure, ("to compile the kernels", runs["a tenth"], options.jobs))
-        rows = (pool.apply(measure, (*run, options.jobs)) for run in runs.items())
-        header = ["text", "M positions", "M n-grams", "M chains", "wall s", "CPU s", "GB memory"]
-        print_table("qie index", [*header, "GB disk"], rows)
+        growth(pool, runs | ({"ten copies": copies} if options.billion else {}), options.jobs)
+        shapes(pool, folder / "tenth.txt", options.jobs)
 
 
 if __name__ == "__main__":

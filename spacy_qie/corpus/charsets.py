@@ -1,6 +1,7 @@
 """Which encoding a file is in: chardet's answer, or an error where the bytes leave it open."""
 
 import functools
+import re
 
 from ..errors import InputError
 
@@ -11,6 +12,7 @@ CLEAR_LEAD = 5  # times the runner-up's confidence, where both readings are ever
 # code page has the right ～, ‧ and €.
 _RIVALS = {"gb18030": ("gb18030", "cp950"), "big5hkscs": ("cp950", "gb18030")}
 _ASCII = bytes(range(1, 128))
+_LETTER_OR_LONG_SEQUENCE = re.compile(rb"[A-Za-z\xe0-\xff]")
 
 
 def encoding_of(data: bytes, name: str) -> str:
@@ -30,6 +32,8 @@ def encoding_of(data: bytes, name: str) -> str:
         raise InputError(
             f"{name} is not plain text: save it as text, or name its encoding with --encoding."
         )
+    if best["encoding"] == "utf-8" and _is_gbk_too(sample):
+        raise _unclear(name, sample, "utf-8", "gb18030")
     if best["encoding"] not in _RIVALS:
         return best["encoding"]
     # Nearly any bytes decode as GB 18030 and most as Big5, but then into rare characters.
@@ -38,11 +42,25 @@ def encoding_of(data: bytes, name: str) -> str:
     rare, rival_rare = sum(map(_is_rare, own)), sum(map(_is_rare, other))
     leads = all(best["confidence"] > CLEAR_LEAD * guess["confidence"] for guess in others)
     if 2 * rare > len(own) or rare > rival_rare or (rare == rival_rare and not leads):
-        raise InputError(
-            f"The encoding of {name} is unclear, since it is short, damaged or not Chinese: "
-            f"give --encoding ({encoding} reads {own[:6]!r}, {rival} reads {other[:6]!r})."
-        )
+        raise _unclear(name, sample, encoding, rival)
     return encoding
+
+
+def _unclear(name: str, sample: bytes, *codecs: str) -> InputError:
+    readings = ", ".join(f"{codec} reads {_beyond_ascii(sample, codec)[:6]!r}" for codec in codecs)
+    return InputError(
+        f"The encoding of {name} is unclear, since it is short, damaged or not Chinese: "
+        f"give --encoding ({readings})."
+    )
+
+
+def _is_gbk_too(sample: bytes) -> bool:
+    """Whether UTF-8 gives only stray signs where GBK gives a word, as with ѧϰ and 学习."""
+    if _LETTER_OR_LONG_SEQUENCE.search(sample):
+        return False
+    signs, word = _beyond_ascii(sample, "utf-8"), _beyond_ascii(sample, "gb18030")
+    stray = any(not (c.encode("cp1252", "ignore") or c.encode("gb2312", "ignore")) for c in signs)
+    return stray and len(word) > 1 and not any(map(_is_rare, word))
 
 
 def _beyond_ascii(sample: bytes, codec: str) -> str:
@@ -52,6 +70,7 @@ def _beyond_ascii(sample: bytes, codec: str) -> str:
 
 @functools.cache
 def _is_rare(character: str) -> bool:
-    """Outside the punctuation and the first level of both GB 2312 and Big5."""
+    """Outside the punctuation, pinyin letters and first level of both GB 2312 and Big5."""
     gb, big5 = character.encode("gb2312", "ignore"), character.encode("cp950", "ignore")
-    return not (b"" < gb < b"\xa4" or b"\xb0" < gb < b"\xd8" or b"" < big5 < b"\xc6\x7f")
+    in_gb = b"" < gb < b"\xa4" or b"\xa8" < gb < b"\xa8\xc0" or b"\xb0" < gb < b"\xd8"
+    return not (in_gb or b"" < big5 < b"\xa3" or b"\xa4" < big5 < b"\xc6\x7f")

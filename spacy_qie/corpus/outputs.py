@@ -105,16 +105,12 @@ def _destination(path: StrPath) -> Iterator[IO[Any]]:
             draft.replace(target)
 
 
-def _staging_folder(target: Path) -> tempfile.TemporaryDirectory[str]:
-    target.parent.mkdir(parents=True, exist_ok=True)
-    return tempfile.TemporaryDirectory(prefix=".qie-", dir=target.parent)
-
-
 @contextlib.contextmanager
 def _staging(target: Path) -> Iterator[Path]:
     """A hidden folder beside `target`, since only a move within one file system is atomic."""
     try:
-        folder = _staging_folder(target)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        folder = tempfile.TemporaryDirectory(prefix=".qie-", dir=target.parent)
     except OSError as error:
         raise InputError(f"{target} cannot be written: {error.strerror}.") from None
     with folder as name:

@@ -13,6 +13,7 @@ from spacy_qie.corpus.counting.windows import FEW_CHILDREN
 from spacy_qie.corpus.folding import from_codes, to_codes
 from spacy_qie.corpus.indexing import build_index
 from spacy_qie.corpus.shard import OVERLAP
+from spacy_qie.errors import InputError
 
 HAN = "天地玄黄宇宙𠮷"
 
@@ -182,3 +183,10 @@ def test_a_corpus_without_han_has_an_empty_table(tmp_path):
     assert table.find(to_codes("天地")[None]).tolist() == [-1]
     assert table[4].codes.shape == (0, 4)
     assert len(table[4].prefix) == 0
+
+
+@pytest.mark.parametrize(("text", "message"), [("天" * 9, "One item"), (HAN * 3, "min-frequency")])
+def test_counts_that_would_overflow_are_refused(tmp_path, monkeypatch, text, message):
+    monkeypatch.setattr(counting, "MAX_COUNT", 8)
+    with pytest.raises(InputError, match=message):
+        build_index(write(tmp_path, "a.txt", [text]), tmp_path / "index")

@@ -81,6 +81,11 @@ def test_a_list_of_one_word_is_read(tmp_path, word, encoding):
     assert list(read_lines(saved(tmp_path, word.encode(encoding)))) == [word]
 
 
+@pytest.mark.parametrize("text", ["да", "25°×3", "może", "İ", "שלום", "سلام"])
+def test_a_little_utf_8_of_other_languages_is_read(tmp_path, text):
+    assert list(read_lines(saved(tmp_path, text))) == [text]
+
+
 def test_a_little_gbk_in_much_markup_is_read(tmp_path):
     lines = [
         f'{{"id": {n}, "lemma": "{c}", "start": 0, "ws": false}}'
@@ -104,6 +109,9 @@ def test_bad_bytes_name_the_file_the_line_and_the_option(tmp_path, good_lines):
         (b"PK\x03\x04" + bytes(range(256)), None, "not plain text"),
         ("".join(TRADITIONAL * 2).encode("cp950") + b"\x81\x40", None, "unclear.*--encoding"),
         ("Die Bürger müssen öfter wählen".encode("cp1252"), None, "unclear.*--encoding"),
+        ("录取通知".encode("gbk"), None, "unclear.*gb18030 reads '录取通知'"),
+        ("（Robert Kenn".encode("gbk"), None, "unclear.*gb18030 reads '（'"),
+        ("cisco José d".encode("gbk"), None, "unclear.*gb18030 reads 'é'"),
         ("不知呼唤".encode("gbk"), None, "unclear.*gb18030 reads '不知呼唤'"),
         ("朝廷課稅".encode("cp950"), None, "unclear.*cp950 reads '朝廷課稅'"),
         (b"text", "klingon", "no encoding 'klingon'"),

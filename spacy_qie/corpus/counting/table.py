@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from tqdm import tqdm
 
+from ...errors import InputError
 from ..manifest import Manifest, TableSettings
 from ..mapped import Mapped, is_sound, write_mapped
 from ..shard import Shard, item_totals
@@ -21,6 +22,7 @@ from .windows import count_windows
 
 PART_SIZE = 1 << 26  # context items that one task gathers
 CHECKPOINT_SECONDS = 60
+MAX_COUNT = 2_000_000_000  # of n-grams, and of one item's occurrences: both are held in 32 bits
 
 
 def count_table(
@@ -72,6 +74,8 @@ def _count_ngrams(
 ) -> None:
     totals = item_totals(map(Shard, shards), len(lexical))
     endings = np.flatnonzero(lexical & (totals >= settings.min_frequency)).astype(np.uint32)
+    if totals[endings].max(initial=0) > MAX_COUNT:
+        raise InputError(f"One item occurs over {MAX_COUNT:,} times: split the corpus.")
     shares = np.cumsum(totals[endings]) * (settings.max_length + 1) // PART_SIZE
     groups = np.split(endings, np.flatnonzero(np.diff(shares)) + 1)
     parts = {path.with_stem(f"{path.stem}-{n}"): group for n, group in enumerate(groups)}
@@ -101,6 +105,8 @@ def _join_parts(path: Path, parts: list[Path], levels: int) -> None:
 
     lengths = np.array([len(chunk) for chunk in column("first")])
     sizes = lengths.reshape(levels, -1).sum(axis=1).tolist()
+    if sum(sizes) > MAX_COUNT:
+        raise InputError(f"The table has over {MAX_COUNT:,} n-grams: raise --min-frequency.")
     names = "first", "frequency", "left_entropy", "right_entropy"
     write_mapped(
         path, {name: column(name) for name in names} | {"children": children()}, sizes=sizes
