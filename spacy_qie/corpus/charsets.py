@@ -40,7 +40,8 @@ def encoding_of(data: bytes, name: str) -> str:
     encoding, rival = _RIVALS[best["encoding"]]
     own, other = (_beyond_ascii(sample, codec) for codec in (encoding, rival))
     rare, rival_rare = sum(map(_is_rare, own)), sum(map(_is_rare, other))
-    leads = all(best["confidence"] > CLEAR_LEAD * guess["confidence"] for guess in others)
+    runner_up = others[0]["confidence"] if others else 0
+    leads = len(own) > 1 and best["confidence"] > CLEAR_LEAD * runner_up
     if 2 * rare > len(own) or rare > rival_rare or (rare == rival_rare and not leads):
         raise _unclear(name, sample, encoding, rival)
     return encoding
