@@ -5,6 +5,7 @@ import itertools
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
@@ -148,6 +149,8 @@ _worker: _Worker
 def _start_worker(job: Job[Any], nlp: Language) -> None:
     global _worker
     _worker = _Worker(job, nlp)
+    if torch := sys.modules.get("torch"):
+        torch.set_num_threads(1)  # it would wait for ever for threads that only the parent has
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent stops its workers
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     threading.Thread(target=_exit_with_parent, daemon=True).start()

@@ -1,9 +1,11 @@
 """`qie_idiomaticity_trf`: the same scores, with BERT at run time through spacy-transformers."""
 
+import os
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, cast
 
+import torch
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
@@ -18,6 +20,10 @@ from .stored import Sources
 from .texts import text_of
 
 _WEIGHTS = "model"
+
+# Under `n_process`, torch would wait for ever for threads that only the parent has.
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=lambda: torch.set_num_threads(1))
 
 
 class TransformerScorer(IdiomaticityScorer):

@@ -7,6 +7,7 @@ from spacy_qie.corpus.folding import Folding
 from spacy_qie.errors import InputError, MissingError, StorageError
 from spacy_qie.idiomaticity.cache import Cache
 from spacy_qie.idiomaticity.inventory import Inventory, Sense
+from spacy_qie.idiomaticity.opacity import read_labels
 
 SEA = [Sense("鹹水。", (("去", "海", "邊"),))]
 ENTRIES = [
@@ -79,6 +80,13 @@ def test_spellings_that_fold_alike_pool_their_senses():
     [
         ("other.txt", "", MissingError, "no sense inventory"),
         ("dictionary.jsonl", '{"title": "海"}\n{"word": 1}', InputError, "line 2"),
+        (
+            "dictionary.jsonl",
+            '{"title": "海", "synonyms": "大洋", "antonyms": "陆"}',
+            InputError,
+            "line 1",
+        ),
+        ("cwn_web_data_0.json", "[" * 5000, InputError, "fetch it again"),
         ("moedict/0.txt", "<html>", InputError, "fetch it again"),
         ("cwn_web_data_0.json", "[1]", InputError, "fetch it again"),
     ],
@@ -86,6 +94,22 @@ def test_spellings_that_fold_alike_pool_their_senses():
 def test_a_missing_or_broken_inventory_gets_one_line(tmp_path, file, text, error, message):
     with pytest.raises(error, match=message):
         inventory_of(tmp_path, {file: text})
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("画蛇添足\t1\n尽善尽美\t2\n", "line 2"),
+        ("画蛇添足\t1\n", "needs both"),
+        ("画蛇添足\t\t0\n尽善尽美\t0\t1\n", "line 1"),
+        ("画蛇添足\t1\n尽善尽美\t0\n画蛇添足\t0\n", "line 3: .* other label"),
+        ("画蛇添足\t1\n" + "长" * 600 + "\t0\n", "line 2"),
+    ],
+)
+def test_bad_opacity_labels_are_refused(tmp_path, text, message):
+    (tmp_path / "labels.tsv").write_text(text, encoding="utf-8")
+    with pytest.raises(InputError, match=message):
+        read_labels(tmp_path / "labels.tsv")
 
 
 @pytest.mark.bert

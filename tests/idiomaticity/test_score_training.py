@@ -1,5 +1,6 @@
 """The training steps on the sample, with the real BERT."""
 
+import copy
 import json
 from pathlib import Path
 
@@ -7,12 +8,10 @@ import numpy as np
 import pytest
 
 from spacy_qie.corpus.index import CorpusIndex
-from spacy_qie.errors import InputError
 from spacy_qie.idiomaticity.cache import Cache
 from spacy_qie.idiomaticity.compositeness import SenseVectors
 from spacy_qie.idiomaticity.encoder import Encoder
 from spacy_qie.idiomaticity.inventory import NO_SENSE
-from spacy_qie.idiomaticity.opacity import read_labels
 from spacy_qie.idiomaticity.snippets import Snippet, corpus_snippets
 from spacy_qie.idiomaticity.table import ScoreTable
 
@@ -59,6 +58,17 @@ def test_an_interrupted_run_resumes(encoder, tmp_path):
         resumed = cached.vectors(snippets)
     assert len(batches) == 5
     assert np.array_equal(resumed, encoder.vectors(snippets))
+
+
+def test_a_model_that_changed_under_its_name_gets_new_vectors(encoder, tmp_path):
+    snippets, tuned = [Snippet.alone("好")], copy.deepcopy(encoder.model)
+    tuned.encoder.layer[-1].output.LayerNorm.bias.data += 1
+    before, after, again = (
+        Encoder(model, encoder.tokenizer, Cache(tmp_path)).vectors(snippets)
+        for model in (encoder.model, tuned, encoder.model)
+    )
+    assert after == pytest.approx(before + 1, abs=0.1)
+    assert np.array_equal(again, before)
 
 
 def test_compositeness_comes_from_corpus_contexts_and_chosen_senses(build, trained, encoder):
@@ -120,20 +130,6 @@ def test_what_is_missing_gets_one_line_and_no_output(train_scores, tmp_path, opt
     assert message in error
     assert "\n" not in error
     assert not (tmp_path / "scores").exists()
-
-
-@pytest.mark.parametrize(
-    ("text", "message"),
-    [
-        ("画蛇添足\t1\n尽善尽美\t2\n", "line 2"),
-        ("画蛇添足\t1\n", "needs both"),
-        ("画蛇添足\t\t0\n尽善尽美\t0\t1\n", "line 1"),
-    ],
-)
-def test_bad_labels_are_refused(tmp_path, text, message):
-    (tmp_path / "labels.tsv").write_text(text, encoding="utf-8")
-    with pytest.raises(InputError, match=message):
-        read_labels(tmp_path / "labels.tsv")
 
 
 def test_the_experiments_write_tables_plots_and_items(build, trained, qie, tmp_path, recwarn):

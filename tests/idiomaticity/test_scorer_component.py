@@ -1,5 +1,6 @@
 """The component and `qie score`, on a table small enough to check by eye."""
 
+import csv
 import json
 import math
 import pickle
@@ -91,6 +92,7 @@ def test_editing_one_spans_percentiles_leaves_the_others(small):
 def test_percentiles_are_among_idioms_only(pipe):
     assert pipe.distribution("variation").tolist() == [-4.2, 2.1]
     assert pipe.percentile("variation", 0) == 50
+    assert pipe.percentile("variation", math.nan) is None
     with pytest.raises(InputError, match="choose from"):
         pipe.percentile("beauty", 1)
 
@@ -162,6 +164,18 @@ def test_the_command_scores_a_list_as_jsonl(qie, folder, tmp_path):
     assert list(shares) == ["暴风", "风骤", "骤雨"]
     assert sum(shares.values()) == pytest.approx(unlisted["compoundness"], abs=1e-4)
     assert listed["variants"] == [{"text": "狂风暴雨", "count": 48}]
+
+
+def test_the_command_writes_a_spreadsheet_by_the_suffix(qie, folder, tmp_path):
+    assert qie("score", "狂风骤雨", "暴风骤雨", "-m", folder, "-o", tmp_path / "a.csv") is None
+    listed, unlisted = csv.DictReader((tmp_path / "a.csv").read_text("utf-8-sig").splitlines())
+    assert (listed["variation"], listed["variation_percentile"]) == ("2.1", "75.0")
+    assert (unlisted["text"], unlisted["variation"]) == ("暴风骤雨", "")
+
+
+def test_the_command_names_the_line_of_a_bad_row(qie, folder, tmp_path):
+    (tmp_path / "list.txt").write_text("狂风骤雨\nhello\n", encoding="utf-8")
+    assert "list.txt, line 2" in qie("score", "--file", tmp_path / "list.txt", "-m", folder)
 
 
 @pytest.mark.parametrize("arguments", [[], [""], ["hello"], ["好" * 33], ["狂风\udc80雨"]])

@@ -46,3 +46,9 @@ def test_the_command_scores_a_listed_variant_as_its_standard_form(nlp, qie, caps
     variant, standard, storm = map(json.loads, capsys.readouterr().out.splitlines())
     assert variant == standard | {"text": entry.variants[0], "scored_as": entry.text}
     assert storm["variants"][0]["text"] == "狂風暴雨"
+
+
+def test_the_command_scores_a_misspelling_as_a_span_is_scored(nlp, qie, capsys):
+    assert qie("score", "迫不急待", "--format", "jsonl") is None
+    found, doc = json.loads(capsys.readouterr().out), nlp("他迫不急待地走了。")
+    assert (found["scored_as"], found["cpr"]) == ("迫不及待", doc.spans["qie"][0]._.cpr)

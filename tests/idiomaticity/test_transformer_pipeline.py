@@ -1,12 +1,15 @@
 """configs/zh_qie_trf.cfg, assembled on zh_qie with the real BERT."""
 
+import json
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 import spacy
 from spacy.util import load_config, load_model_from_config
 
-from spacy_qie.errors import MissingError
+from spacy_qie.errors import MissingError, StorageError
 
 pytest.importorskip("spacy_transformers")
 pytestmark = pytest.mark.bert
@@ -61,11 +64,42 @@ def test_an_expression_that_was_never_seen_gets_compositeness_and_opacity(trf):
     assert [character for character, _ in evidence.senses] == list("虎看沧海")
 
 
-def test_the_saved_pipeline_scores_the_same_and_stores_no_tensors(trf, tmp_path):
-    trf.to_disk(tmp_path)
+@pytest.fixture(scope="module")
+def saved(trf, tmp_path_factory):
+    trf.to_disk(folder := tmp_path_factory.mktemp("trf"))
+    return folder
+
+
+def test_the_saved_pipeline_scores_the_same_and_stores_no_tensors(trf, saved):
     text = "他总能化险为夷。"
-    assert spacy.load(tmp_path)(text).to_bytes() == trf(text).to_bytes()
+    assert spacy.load(saved)(text).to_bytes() == trf(text).to_bytes()
     assert len(trf(text).to_bytes()) < 5000
+
+
+def test_the_command_runs_it_on_two_processes(trf, saved, tmp_path):
+    text = "他总能化险为夷。"
+    (tmp_path / "a.txt").write_text(text + "\n" * 3000 + text, encoding="utf-8")
+    command = [sys.executable, "-m", "spacy_qie", "annotate", "a.txt", "-f", "jsonl", "-n", "2"]
+    lines = subprocess.check_output([*command, "-m", saved], cwd=tmp_path, timeout=90).splitlines()
+    found = [span["compositeness"] for line in lines for span in json.loads(line)["spans"]]
+    assert found == pytest.approx(compositeness(trf, text) * 2, abs=1e-4)
+
+
+def test_forked_workers_do_not_hang(saved):
+    program = (
+        "import sys, spacy, torch; torch.set_num_threads(2); nlp = spacy.load(sys.argv[1]);"
+        "texts = ['他总能化险为夷。'] * 2; one = nlp(texts[0]);"
+        "docs = list(nlp.pipe(texts, n_process=2));"
+        "assert docs[1].spans['qie'][0]._.variation == one.spans['qie'][0]._.variation"
+    )
+    subprocess.run([sys.executable, "-c", program, saved], check=True, timeout=90)
+
+
+def test_cut_off_weights_get_one_line(trf, saved):
+    pipe = trf.get_pipe("qie_idiomaticity")
+    files = {name: saved / "qie_idiomaticity" / name for name in pipe.FILES}
+    with files["model"].open("rb") as stream, pytest.raises(StorageError, match="weights"):
+        pipe._load(files | {"model": stream.read(1000)})
 
 
 def test_a_missing_model_gets_one_line(trained, tmp_path):
