@@ -10,7 +10,7 @@ from .app import group
 from .options import DEFAULT_MODEL, Encoding, Inputs, Model, Output, load_pipeline
 
 if TYPE_CHECKING:
-    from ..formats.prodigy.answers import Report
+    from ..formats.prodigy.exports import Report
 
 imports = group("import", "Read the answers that Prodigy exports.")
 
@@ -36,7 +36,7 @@ def annotations(
 ) -> None:
     """Turn answered span and choice tasks into training data and lexicon changes."""
     from ..corpus.files import find_files, output_folder
-    from ..formats.prodigy.answers import Report
+    from ..formats.prodigy.exports import Report
     from ..formats.prodigy.training import read_answers, write_training_data
 
     files, report = find_files(files, [".jsonl"]), Report()
@@ -74,7 +74,7 @@ def wordnet(
 ) -> None:
     """Turn accepted wordnet tasks into a WN-LMF lexicon."""
     from ..corpus.files import find_files, output_file
-    from ..formats.prodigy.answers import Report
+    from ..formats.prodigy.exports import Report
     from ..formats.wordnet.lmf import read_ili_map, read_prefabs, to_xml
 
     files, report = find_files(files, [".jsonl"]), Report()

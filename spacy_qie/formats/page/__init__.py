@@ -90,6 +90,7 @@ class _Page:
         self.scorer: Any = nlp.get_pipe(SCORER) if nlp.has_pipe(SCORER) else None
         self.has_glosses = glosses.available()
         self.expressions: dict[tuple[str, str], Expression] = {}
+        self.headwords: dict[str, str] = {}  # of each standard form, since looking up is slow
 
     def sections(self, paragraphs: Iterator[Paragraph]) -> Iterator[str]:
         while section := list(islice(paragraphs, SECTION_PARAGRAPHS)):
@@ -106,9 +107,12 @@ class _Page:
 
     def _mark(self, span: dict[str, Any]) -> str:
         form = span["canonical"] or span["text"]
-        entry = self.detector.lookup(form)
-        key = span["label"], entry.text if entry else form
-        expression = self.expressions.setdefault(key, Expression(len(self.expressions), span))
+        if form not in self.headwords:
+            entry = self.detector.lookup(form)
+            self.headwords[form] = entry.text if entry else form
+        if (key := (span["label"], self.headwords[form])) not in self.expressions:
+            self.expressions[key] = Expression(len(self.expressions), span)
+        expression = self.expressions[key]
         expression.count += 1
         expression.forms.update(dict.fromkeys([form, span["text"], key[1]]))
         details = f' data-form="{escape(form)}"' if form != span["text"] else ""
@@ -169,8 +173,8 @@ class _Page:
         values = self.scorer.distribution(name) if self.scorer else []
         if not len(values):
             return None
-        bounds = tuple(np.quantile(np.asarray(values, float), [0.005, 0.995]))
-        counts, edges = np.histogram(np.clip(np.asarray(values, float), *bounds), HISTOGRAM_BINS)
+        low, high = np.quantile(values, [0.005, 0.995])
+        counts, edges = np.histogram(np.clip(values, low, high), HISTOGRAM_BINS)
         return {"counts": counts.tolist(), "low": edges[0], "high": edges[-1]}
 
 

@@ -14,7 +14,8 @@ from ...expressions.lexicon import check_expression
 from ..docbin import PlainDocBin
 from ..spans import SPANS_KEY, describe, detector_of, spans_of
 from ..stream import prepare
-from .answers import Answer, Report, answered_tasks, place_of, read_answer, reconcile
+from .answers import Answer, read_answer
+from .exports import Report, answered_tasks, place_of, reconcile
 from .offsets import make_doc
 from .tasks import NONE
 

@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from ...corpus.files import Record, line_error, read_lines
 from ...errors import InputError
 from ...idiomaticity.wordnets import SYNSET_ID, synset_id
-from ..prodigy.answers import Report, answered_tasks, bad_task, list_in, reconcile
+from ..prodigy.exports import Report, answered_tasks, bad_task, list_in, reconcile
 from ..scripts import script_tag
 from .tasks import CLASSES, RELATIONS, SYNSETS
 
