@@ -27,6 +27,7 @@ _SCHEMA = {
     "single": (np.float32, 1),  # a sample of the idioms' compositeness in one occurrence
 }
 
+_SCALE = 10.0**DIGITS  # rounding by it is several times as fast as `round(value, DIGITS)`
 _RANGES = {  # no corpus or model comes near the ends that are not 0 or 1
     "variation": (-50, 50),
     "compoundness": (-50, 0),
@@ -48,16 +49,25 @@ class Distribution:
     """The values of one score among idioms."""
 
     def __init__(self, values: np.ndarray) -> None:
-        known = values[~np.isnan(values)].astype(np.float64)
-        self.values = array("d", np.sort(known).round(DIGITS).tobytes())  # bisects fastest
+        self.values = values[~np.isnan(values)]
+        distinct, counts = np.unique(_rounded(self.values), return_counts=True)
+        # Percentiles in tenths: below the first value, at it, between it and the next, and so on.
+        ranks = np.append(0, np.repeat(counts, 2).cumsum())
+        tenths = np.round(500 * ranks / max(len(self.values), 1)).astype(np.uint16)
+        self._distinct = array("d", distinct.tobytes())  # bisects fastest
+        self._tenths = array("H", tenths.tobytes())
+
+    def sorted(self) -> np.ndarray:
+        return np.sort(_rounded(self.values))
 
     def percentile(self, value: float | None) -> float | None:
         """The share of the values below this one, with ties counting half, from 0 to 100."""
-        values = self.values
-        if value is None or math.isnan(value) or not values:
+        distinct = self._distinct
+        if value is None or math.isnan(value) or not distinct:
             return None
-        ranks = bisect.bisect_left(values, value) + bisect.bisect_right(values, value)
-        return round(50 * ranks / len(values), 1)
+        place = bisect.bisect_left(distinct, value)
+        is_tie = place < len(distinct) and distinct[place] == value
+        return self._tenths[2 * place + is_tie] / 10
 
 
 class ScoreTable:
@@ -97,7 +107,7 @@ class ScoreTable:
 
     def scores(self, row: int) -> Scores:
         values = self.arrays["scores"][:, row].tolist()
-        return Scores._make([round(value, DIGITS) if value == value else None for value in values])
+        return Scores._make([round(v * _SCALE) / _SCALE if v == v else None for v in values])
 
     def variation(self, row: int) -> Variation:
         try:
@@ -141,6 +151,10 @@ class ScoreTable:
         for name, values in columns:
             low, high = _RANGES[name]
             FORMAT.require(not ((values < low) | (values > high)).any(), f"{name} is out of range")
+
+
+def _rounded(values: np.ndarray) -> np.ndarray:
+    return values.astype(np.float64).round(DIGITS)
 
 
 def _lines(packed: np.ndarray) -> list[bytes]:

@@ -75,7 +75,7 @@ class IdiomaticityScorer(StoredAsFiles):
 
     def distribution(self, name: str) -> np.ndarray:
         """The sorted values of the named score over the lexicon's idioms."""
-        return np.array(self.scorer.distribution(name).values)
+        return self.scorer.distribution(name).sorted()
 
     def use_index(self, index: "CorpusIndex | StrPath | None") -> None:
         """Take variation and cpr from this corpus. None goes back to the stored scores."""
