@@ -20,7 +20,7 @@ SOURCES = {
 
 
 def outcomes(text: str, encoding: str, length: int, path: Path) -> str:
-    chance, counts = random.Random(0), Counter[str]()
+    chance, counts = random.Random(3), Counter[str]()
     for _ in range(SAMPLES):
         start = chance.randrange(len(text) - length)
         path.write_bytes(data := text[start : start + length].encode(encoding, "ignore"))

@@ -144,10 +144,10 @@ def _compare_left(
 ) -> int:
     """The same as `_look_left`, for a stretch at a time. Bit k stands for position `base + k`."""
     size, position = uint64(0), int64(len(text))
+    for i in range(min(2 * AHEAD, len(starts))):  # most n-grams have no more starts than these
+        _prefetch_left(text, starts[uint64(i)], window)
     for i in range(len(starts)):
-        ahead = int64(starts[uint64(min(i + AHEAD, len(starts) - 1))]) - min(window, LANES)
-        prefetch(text, ahead)
-        prefetch(text, ahead + LANES - 1)
+        _prefetch_left(text, starts[uint64(min(i + 2 * AHEAD, len(starts) - 1))], window)
         start = int64(starts[uint64(i)])
         position, lowest = min(position, start - 1), max(start - window, floor)
         while position >= lowest:
@@ -169,6 +169,14 @@ def _compare_left(
                 if not bits:
                     break
     return int64(size)
+
+
+@numba.njit(cache=True, nogil=True, inline="always")
+def _prefetch_left(text: np.ndarray, start: int, window: int) -> None:
+    """Ask for both ends of the first stretch that `_compare_left` will load."""
+    base = int64(start) - min(window, LANES)
+    prefetch(text, base)
+    prefetch(text, base + LANES - 1)
 
 
 @numba.njit(cache=True, nogil=True, forceinline=True)
