@@ -46,7 +46,7 @@ def main() -> None:
 
     kinds = "", "--kind words", "--kind prefabs", "--around 越", "--around 的"
     command = ["extract", index.folder, "--model", options.model]
-    rows = command_rows({f"`qie extract DIR {kind}`": command + kind.split() for kind in kinds})
+    rows = command_rows({f"qie extract DIR {kind}": command + kind.split() for kind in kinds})
     print_table("Whole commands", ["command", "seconds"], rows)
 
 

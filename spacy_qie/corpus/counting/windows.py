@@ -81,11 +81,11 @@ def _walk(
                 item = wanted[slot - 1] = local[first[before + slot]]
                 slots[item] = slot
             slots[ABSENT] = 0
-            ends = starts[level, begin:end]
+            current = starts[level, begin:end]
             if width <= FEW_CHILDREN:
-                size = _compare_left(text, ends, start, window, wanted[:width], slots, hits)
+                size = _compare_left(text, current, start, window, wanted[:width], slots, hits)
             else:
-                size = _look_left(text, ends, start, window, slots, hits)
+                size = _look_left(text, current, start, window, slots, hits)
             _group(hits, size, cursors, width, starts[level + 1])
             begin = 0
             for slot in range(1, width + 1):
