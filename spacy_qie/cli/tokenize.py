@@ -49,4 +49,4 @@ def tokenize(
         nlp = load_tokenizer(model, mode=mode, words=words, list_encoding=list_encoding)
         with output_file(output, inputs=[*texts.files, *filter(None, [words])]) as stream:
             job = partial(cut_lines, separator=separator, search=search)
-            stream.writelines(texts.run(nlp, job))
+            stream.writelines(texts.run(nlp, job, threads=True))

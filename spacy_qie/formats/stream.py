@@ -9,7 +9,7 @@ import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass, field
 from functools import partial
@@ -46,14 +46,32 @@ class Texts:
     def has_many_files(self) -> bool:
         return len(self.files) > 1
 
-    def run(self, nlp: Language, job: Job[T]) -> Iterator[T]:
-        """All that `job` returns for each batch. Its results must be picklable and hold no Doc."""
-        results = _run(job, nlp, _batches(self.records, self.batch_characters), self.processes)
+    def run(self, nlp: Language, job: Job[T], *, threads: bool = False) -> Iterator[T]:
+        """All that `job` returns for each batch. Its results must be picklable and hold no Doc.
+
+        `threads` is for a job that makes no Doc and spends its time in kernels.
+        """
+        results = self._run(nlp, job, threads and self.batch_characters > 0)
         return self.cleanup.enter_context(contextlib.closing(results))
 
     def convert(self, nlp: Language, convert: Callable[[Doc, Record], T]) -> Iterator[T]:
         """`convert` of each record and its Doc, which may lack sentences."""
         return self.run(nlp, partial(_convert_each, convert))
+
+    def _run(self, nlp: Language, job: Job[T], threads: bool) -> Generator[T, None, None]:
+        prepare(nlp)
+        batches, worker = _batches(self.records, self.batch_characters), _Worker(job, nlp)
+        with worker.zone:
+            # The first batch loads the kernels once for all workers, and a small input needs none.
+            for batch in itertools.islice(batches, 1 if threads or self.processes > 1 else None):
+                yield from worker(batch)
+        if self.processes > 1:
+            # nlp.pipe(n_process=…) would send every Doc back, which costs more than making it.
+            pool = ProcessPoolExecutor(self.processes, None, _start_worker, (job, nlp))
+            columns = (tuple(zip(*batch, strict=True)) for batch in batches)
+            yield from _in_order(pool, _work_in_worker, columns, 2 * self.processes)
+        elif threads:
+            yield from _in_order(ThreadPoolExecutor(2), partial(job, nlp), batches, 4)
 
 
 def is_plain(nlp: Language) -> bool:
@@ -94,24 +112,15 @@ def _convert_each(
     return list(map(convert, nlp.pipe((record.text for record in batch), disable=spared), batch))
 
 
-def _run(
-    job: Job[T], nlp: Language, batches: Iterator[list[Record]], processes: int
-) -> Generator[T, None, None]:
-    prepare(nlp)
-    worker = _Worker(job, nlp)
-    with worker.zone:
-        # The first batch loads the kernels once for all workers, and a small input needs none.
-        for batch in itertools.islice(batches, 1 if processes > 1 else None):
-            yield from worker(batch)
-    if processes == 1:
-        return
-    # nlp.pipe(n_process=…) would send every Doc back, which costs more than making it.
-    pool = ProcessPoolExecutor(processes, initializer=_start_worker, initargs=(job, nlp))
+def _in_order(
+    pool: Executor, work: Callable[[Any], list[T]], batches: Iterable[Any], ahead: int
+) -> Iterator[T]:
+    """Unlike `pool.map`, this reads only so many batches `ahead`."""
     pending: deque[Future[list[T]]] = deque()
     try:
         for batch in batches:
-            pending.append(pool.submit(_work_in_worker, *zip(*batch, strict=True)))
-            if len(pending) > 2 * processes:
+            pending.append(pool.submit(work, batch))
+            if len(pending) > ahead:
                 yield from pending.popleft().result()
         while pending:
             yield from pending.popleft().result()
@@ -162,6 +171,6 @@ def _exit_with_parent() -> None:
         os._exit(1)
 
 
-def _work_in_worker(*columns: Iterable[Any]) -> list[Any]:
+def _work_in_worker(columns: Iterable[Iterable[Any]]) -> list[Any]:
     """A batch travels as columns, since pickling named tuples is slow."""
     return _worker(list(map(Record, *columns)))

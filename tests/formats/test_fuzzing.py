@@ -74,7 +74,7 @@ def succeeds(qie, *arguments):
     try:
         qie(*arguments)
     except SystemExit as stop:
-        assert re.fullmatch(r"qie: (in\.\w+\b|The encoding|The wordnet|There is noth).*", stop.code)
+        assert re.fullmatch(r"qie: .*(\bin\.\w|has no lemmas|nothing to score).*", stop.code)
         return False
     return True
 

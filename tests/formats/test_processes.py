@@ -30,6 +30,12 @@ def test_an_endless_input_streams_in_order(pipeline, processes):
     assert found == list(jsonl.render(pipeline, first))
 
 
+def test_threads_keep_the_order_of_lines(qie, save):
+    lines = [f"第{n}次{LINE.strip()}" for n in range(20_000)]
+    found = qie("tokenize", save("a.txt", "\n".join(lines))).splitlines()
+    assert [line.replace(" ", "") for line in found] == lines
+
+
 def test_the_vocabulary_stays_small_and_the_words_right(pipeline, monkeypatch):
     monkeypatch.setattr(stream, "ZONE_WORDS", 100)
     records = [Record(f"化险为夷 {n}", "a.txt", n, {}) for n in range(2000)]

@@ -1,7 +1,6 @@
 """Span tasks, choice tasks and match patterns."""
 
 import heapq
-import re
 from collections.abc import Collection, Iterable, Iterator
 from functools import partial
 from typing import Any, NamedTuple
@@ -26,9 +25,7 @@ OPTIONS = {
 SUGGESTED = "qie_suggested"
 CONTEXT = 40
 # What Prodigy left in a record in an earlier round.
-_STALE = re.compile(
-    rf"_(input_hash|task_hash|view_id|timestamp|annotator_id|session_id)|{SUGGESTED}"
-)
+_STALE = {"_input_hash", "_task_hash", "_view_id", "_timestamp", "_annotator_id", "_session_id"}
 # With these a span task would look answered, or like a choice. A record's own get another name.
 _RESERVED = ("answer", "accept", "options")
 
@@ -58,7 +55,8 @@ def _span_task(doc: Doc, record: Record, *, name_files: bool) -> str:
     ]
     suggested = [[span["start"], span["end"], span["text"]] for span in spans]
     ours: dict[str, Any] = {"text": text, "tokens": tokens, "spans": spans, SUGGESTED: suggested}
-    fields = {name: value for name, value in record.fields.items() if not _STALE.fullmatch(name)}
+    fields = {name: value for name, value in record.fields.items() if name not in _STALE}
+    fields.pop(SUGGESTED, None)
     if not isinstance(fields.get("meta"), dict):
         ours["meta"] = _place(record, name_files)
     task = keep_fields(fields, ours | dict.fromkeys(_RESERVED))
