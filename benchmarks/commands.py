@@ -1,23 +1,21 @@
-"""Speed and memory of `qie tokenize` and `qie annotate`, each a whole process from file to file.
+"""Speed and memory of the commands that read texts, each a whole process from file to file.
 
-The text is the corpus's CCTV news, repeated. `--parts gigabyte` streams 1 GB of all genres.
+The text takes in turn from each of the corpus's genres, and repeats only the smaller ones.
 """
 
 import argparse
-import subprocess
 import sys
 import tempfile
-from functools import partial
-from itertools import chain, cycle
+from itertools import cycle
 from pathlib import Path
 
 from spacy_qie.corpus.files import find_files
 from spacy_qie.corpus.opener import read_blocks
 
-from .common import parser, print_table, race
-from .scale import cost_of
+from .common import parser, print_table
+from .scale import Cost, cost_of
 
-NEWS = "news-xinwenlianbo-hans.txt.xz"
+SMALL = 0.01  # megabytes: the time is all start-up
 FORMATS = ("table", "jsonl", "csv", "html", "prodigy", "docbin --parts")
 PEER = """
 import sys, {0}
@@ -26,66 +24,91 @@ with open(sys.argv[1], encoding="utf-8") as lines, open(sys.argv[2], "w", encodi
 """
 
 
-def write_text(source: Path, megabytes: int, path: Path) -> Path:
-    blocks = chain.from_iterable(map(read_blocks, cycle(find_files(source))))
-    with path.open("wb") as stream:
-        while stream.tell() < megabytes * 1e6:
-            stream.write(next(blocks).encode())
-    return path
+class Bench:
+    def __init__(self, arguments: argparse.Namespace, folder: Path) -> None:
+        self.corpus, self.model, self.folder = arguments.data / "corpus", arguments.model, folder
+
+    def text(self, megabytes: float) -> Path:
+        path = self.folder / f"{megabytes}.txt"
+        if not path.exists():
+            genres = cycle([_endless_blocks(file) for file in find_files(self.corpus)])
+            with path.open("wb") as stream:
+                while (missing := int(megabytes * 1e6) - stream.tell()) > 0:
+                    block = next(next(genres))
+                    stream.write(block[: missing // 3 + 1].encode())  # up to 3 bytes a character
+        return path
+
+    def qie(self, words: str, text: Path) -> Cost:
+        output = self.folder / ("folder" if "--parts" in words else "out")
+        command = sys.executable, "-m", "spacy_qie", *words.split()
+        return cost_of(*command, text, "-m", self.model, "-o", output)
+
+    def peer(self, name: str, text: Path) -> Cost:
+        return cost_of(sys.executable, "-c", PEER.format(name), text, self.folder / "out")
 
 
-def qie(model: str, words: str, text: Path) -> list[str | Path]:
-    output = text.with_name("parts" if "--parts" in words else "out")
-    return [sys.executable, "-m", "spacy_qie", *words.split(), text, "-m", model, "-o", output]
+def _endless_blocks(file):
+    while True:
+        yield from read_blocks(file)
 
 
-def compare(arguments: argparse.Namespace, folder: Path) -> None:
-    for megabytes, peers in ((3, ["rjieba", "jieba"]), (100, ["rjieba"])):
-        text = write_text(arguments.data / "corpus" / NEWS, megabytes, folder / "text.txt")
-        ours = ["tokenize", "tokenize -n 2"]
-        commands = {f"`qie {words}`": qie(arguments.model, words, text) for words in ours}
-        for peer in peers:
-            commands[peer] = [sys.executable, "-c", PEER.format(peer), text, folder / "out"]
-        run = partial(subprocess.run, check=True, capture_output=True)
-        times = race({name: partial(run, command) for name, command in commands.items()}, rounds=1)
-        rows = [[name, f"{seconds:.1f}"] for name, seconds in times.items()]
-        print_table(f"Cutting {megabytes} MB", ["Command", "Seconds"], rows)
+def peers(bench: Bench) -> None:
+    runners = {
+        "`qie tokenize`": lambda text: bench.qie("tokenize", text),
+        "A script with rjieba": lambda text: bench.peer("rjieba", text),
+    }
+    times = {name: [] for name in runners}
+    for text in map(bench.text, (SMALL, 10, 100)):
+        rounds = [{name: run(text).wall for name, run in runners.items()} for _ in range(3)]
+        for name in runners:
+            times[name].append(f"{min(seconds[name] for seconds in rounds):.1f}")
+    rows = [[name, *cells] for name, cells in times.items()]
+    jieba = (f"{bench.peer('jieba', bench.text(size)).wall:.1f}" for size in (SMALL, 10))
+    header = ["Seconds", "10 KB", "10 MB", "100 MB"]
+    print_table("Cutting into words", header, [*rows, ["A script with jieba", *jieba, ""]])
 
 
-def measure(arguments: argparse.Namespace, folder: Path) -> None:
-    # The same words in both, so that only what is kept for each line could make a difference.
-    news = write_text(arguments.data / "corpus" / NEWS, 1, folder / "news.txt")
-    texts = [write_text(news, size, folder / f"{size}.txt") for size in (4, 12)]
-    rows = []
-    for layout in FORMATS:
-        small, large = (cost_of(*qie(arguments.model, f"annotate -f {layout}", t)) for t in texts)
-        peaks = [round(cost.gigabytes * 1000) for cost in (small, large)]
-        rows.append([f"`{layout}`", f"{8 / (large.cpu - small.cpu):.1f}", *peaks])
-    header = ["Format", "MB a CPU second", "Peak MB on 4 MB", "Peak MB on 12 MB"]
-    print_table("qie annotate, start-up left out of the speed", header, rows)
+def formats(bench: Bench) -> None:
+    def row(words):
+        small, medium, large = (bench.qie(words, bench.text(size)) for size in (SMALL, 10, 100))
+        parallel = bench.qie(f"{words} -n 2", bench.text(10))
+        seconds = (f"{cost.wall:.1f}" for cost in (small, medium, parallel, large))
+        return f"`{words}`", *seconds, _megabytes(medium), _megabytes(large)
+
+    header = ["Command", "10 KB", "10 MB", "10 MB, `-n 2`", "100 MB"]
+    commands = [*(f"annotate -f {layout}" for layout in FORMATS), "export choices"]
+    print_table("Seconds", [*header, "Peak MB on 10", "on 100"], map(row, commands))
 
 
-def stream_gigabyte(arguments: argparse.Namespace, folder: Path) -> None:
-    rows = []
-    for size in (10, 1000):
-        text = write_text(arguments.data / "corpus", size, folder / "text.txt")
-        cost = cost_of(*qie(arguments.model, "tokenize -n 2", text))
-        rows.append([size, round(cost.wall), round(cost.cpu), round(cost.gigabytes * 1000)])
-    header = ["Input MB", "Seconds", "CPU seconds", "Peak MB of the largest process"]
-    print_table("qie tokenize -n 2", header, rows)
+def gigabyte(bench: Bench) -> None:
+    costs = {size: bench.qie("tokenize", bench.text(size)) for size in (10, 1000)}
+    rows = [[size, round(cost.wall), _megabytes(cost)] for size, cost in costs.items()]
+    print_table("qie tokenize", ["MB", "Seconds", "Peak MB"], rows)
+
+
+def long_line(bench: Bench) -> None:
+    text = bench.text(10).read_text(encoding="utf-8").replace("\n", "")
+    (line := bench.folder / "line.txt").write_text(text[:1_000_000], encoding="utf-8")
+    costs = {words: bench.qie(f"annotate -f {words}", line) for words in ("jsonl", "prodigy")}
+    rows = [[words, f"{cost.wall:.1f}", _megabytes(cost)] for words, cost in costs.items()]
+    print_table("One line of a million characters", ["Format", "Seconds", "Peak MB"], rows)
+
+
+def _megabytes(cost: Cost) -> int:
+    return round(cost.gigabytes * 1000)
 
 
 def main() -> None:
-    parts = {"peers": compare, "formats": measure, "gigabyte": stream_gigabyte}
+    parts = {part.__name__: part for part in (peers, formats, gigabyte, long_line)}
     options = parser(__doc__)
-    options.add_argument("--parts", nargs="+", choices=parts, default=["peers", "formats"])
+    options.add_argument("--parts", nargs="+", choices=parts, default=list(parts))
     arguments = options.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        warm = write_text(arguments.data / "corpus" / NEWS, 1, Path(folder) / "warm.txt")
-        for words in ("tokenize", "annotate"):  # compile the kernels first
-            cost_of(*qie(arguments.model, words, warm))
+        bench = Bench(arguments, Path(folder))
+        for words in ("tokenize", "annotate", "export choices"):  # compile the kernels first
+            bench.qie(words, bench.text(1))
         for part in arguments.parts:
-            parts[part](arguments, Path(folder))
+            parts[part](bench)
 
 
 if __name__ == "__main__":

@@ -37,15 +37,14 @@ def rows(inventory, index, cache):
 
 def main():
     arguments = parser(__doc__)
-    arguments.add_argument("--cache", type=Path, help="that of `qie train characters`")
+    arguments.add_argument("--cache", type=Path, help="by default, the workflow's")
     arguments.add_argument("--inventory", type=Path, help="instead of the data's lexicon/")
     options = arguments.parse_args()
     inventory = Inventory.from_disk(options.inventory or options.data / "lexicon")
     index = CorpusIndex.from_disk(options.build / "index")
+    cache = Cache(options.cache or options.build.parent / "cache")
     header = ["links", "nodes", "characters", "unseen words", "AUC"]
-    print_table(
-        f"The {inventory.name} inventory", header, rows(inventory, index, Cache(options.cache))
-    )
+    print_table(f"The {inventory.name} inventory", header, rows(inventory, index, cache))
 
 
 if __name__ == "__main__":

@@ -83,15 +83,34 @@ def speed(pipe, docs, index, entries):
         f"variation of the {len(texts):,} most frequent expressions",
         f"{time.perf_counter() - start:.1f} s",
     )
-    best = race({"score": lambda: [pipe(doc) for doc in docs]})["score"]
-    spans = sum(len(doc.spans["qie"]) for doc in docs)
-    yield "qie_idiomaticity, a span met before", f"{best / spans * 1e6:.1f} µs"
+
+    def score(docs, forget=False):
+        if forget:
+            pipe.use_index(None)
+        for doc in docs:
+            pipe(doc)
+
+    marked, plain = ([doc for doc in docs if bool(doc.spans["qie"]) == b] for b in (True, False))
+    spans, data = sum(len(doc.spans["qie"]) for doc in marked), pipe.to_bytes()
+    best = race(
+        {
+            "load": lambda: type(pipe)().from_bytes(data),
+            "new": lambda: score(marked, forget=True),
+            "met": lambda: score(marked),
+            "plain": lambda: score(plain),
+        }
+    )
+    yield "loading `qie_idiomaticity`", f"{best['load'] * 1e3:.0f} ms"
+    yield "a Doc without spans", f"{best['plain'] / len(plain) * 1e6:.1f} µs"
+    yield "a span, in a month of news", f"{best['new'] / spans * 1e6:.1f} µs"
+    yield "a span whose expression was met before", f"{best['met'] / spans * 1e6:.1f} µs"
     pipe.use_index(index)
+    pipe.scores("一无所有的")  # compiles
     sample, start = texts[:: len(texts) // 100 or 1], time.perf_counter()
     for text in sample:
         pipe.scores(text)
     yield (
-        "a new expression, index attached",
+        "a new expression, with the index attached",
         f"{(time.perf_counter() - start) / len(sample) * 1e3:.0f} ms",
     )
 

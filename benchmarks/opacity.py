@@ -85,7 +85,7 @@ def auc(features, flags, penalty=PENALTY):
 def rows(options):
     labels = read_labels(options.data / "gold" / "moe_figurative_proxy.dev.tsv")
     idioms, flags = list(map(to_simplified, labels)), np.array(list(labels.values()))
-    encoder = Encoder.load(cache=Cache(options.cache))
+    encoder = Encoder.load(cache=Cache(options.cache or options.build.parent / "cache"))
     states = alone(idioms, encoder)
     for layer, vectors in states.items():
         yield f"the idiom alone, layer {layer}", *auc(vectors, flags)
@@ -113,7 +113,7 @@ def rows(options):
 
 def main():
     arguments = parser(__doc__)
-    arguments.add_argument("--cache", type=Path, help="that of `qie train scores`")
+    arguments.add_argument("--cache", type=Path, help="by default, the workflow's")
     print_table("Features for opacity", ["features", "idioms", "AUC"], rows(arguments.parse_args()))
 
 
