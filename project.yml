@@ -5,7 +5,7 @@ description: >
 
 vars:
   name: qie # the package is zh_<name>
-  version: 0.1.0
+  version: 0.2.0
   build: training/zh_qie
   cache: training/cache # BERT's work, which later runs reuse
   # What to train on
@@ -136,8 +136,10 @@ commands:
     help: List the dictionaries' words and idioms
     script:
       - python -m spacy_qie train words -o ${vars.build}/words
-      - python -m spacy_qie train idioms --dictionaries "${vars.dictionaries}" -o ${vars.build}/idioms.txt
-    deps: ["${vars.dictionaries}"]
+      - >-
+        python -m spacy_qie train idioms --dictionaries "${vars.dictionaries}"
+        --labels assets/labels/expressions.tsv -o ${vars.build}/idioms.txt
+    deps: ["${vars.dictionaries}", assets/labels]
     outputs: ["${vars.build}/words", "${vars.build}/idioms.txt"]
 
   - name: label
@@ -214,7 +216,7 @@ commands:
         python -m spacy_qie train examples ${vars.build}/index
         --tokenizer ${vars.build}/tokenizer --dictionaries "${vars.dictionaries}"
         --lexicon ${vars.build}/lexicon.jsonl --evidence ${vars.build}/evidence.npz
-        -o ${vars.build}/examples
+        --labels assets/labels/expressions.tsv -o ${vars.build}/examples
     deps: ["${vars.build}/lexicon.jsonl", "${vars.build}/evidence.npz"]
     outputs: ["${vars.build}/examples"]
 

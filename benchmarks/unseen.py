@@ -16,6 +16,8 @@ from spacy_qie.expressions.lexicon import read_entries
 from .common import parser, peoples_daily, print_table
 from .detector import compare, labeller, tagged_texts
 
+LABELS = "assets/labels/expressions.tsv"
+
 
 def choose(lexicon: Path, seed: int) -> list[str]:
     """A fifth of the idioms, in all their spellings."""
@@ -27,7 +29,7 @@ def choose(lexicon: Path, seed: int) -> list[str]:
 def train(build: Path, dictionaries: Path, out: Path) -> None:
     """The workflow's steps. Those whose output is there are skipped."""
     index, exclude = build / "index", ["--exclude", out / "held_out.txt"]
-    sources = ["--dictionaries", dictionaries, *exclude]
+    sources = ["--dictionaries", dictionaries, "--labels", LABELS, *exclude]
     parts = {name: out / name for name in ("tokenizer", "lexicon.jsonl", "evidence.npz")}
     tokenizer, lexicon, evidence = parts.values()
     shared = [index, "--tokenizer", tokenizer, "--evidence", evidence, *sources]
@@ -39,15 +41,7 @@ def train(build: Path, dictionaries: Path, out: Path) -> None:
             *("--paths.gold", build / "labels", "--paths.word_lists", out / "words"),
             *("--paths.idioms", out / "idioms.txt"),
         ],
-        "lexicon.jsonl": [
-            "spacy_qie",
-            "train",
-            "lexicon",
-            *shared,
-            "--labels",
-            "assets/labels/expressions.tsv",
-            "-o",
-        ],
+        "lexicon.jsonl": ["spacy_qie", "train", "lexicon", *shared, "-o"],
         "examples": ["spacy_qie", "train", "examples", *shared, "--lexicon", lexicon, "-o"],
         "detector": [
             *("spacy", "train", "configs/detector.cfg", "--paths.tokenizer", tokenizer),
@@ -72,6 +66,7 @@ def main() -> None:
     arguments = parser(__doc__)
     arguments.add_argument("--out", type=Path, default=Path("training/unseen"))
     arguments.add_argument("--seed", type=int, default=0)
+    arguments.add_argument("--dev", action="store_true", help="use the development data")
     args = arguments.parse_args()
     listed = args.out / "held_out.txt"
     if not listed.exists():
@@ -81,9 +76,9 @@ def main() -> None:
 
     fold = Folding.standard()
     held_out = set(fold(listed.read_text("utf-8")).split())
-    texts, gold = zip(*tagged_texts(peoples_daily()[1]), strict=True)
+    texts, gold = zip(*tagged_texts(peoples_daily()[not args.dev]), strict=True)
     rows = []
-    for threshold in (0.9, 0.5, 0.3):
+    for threshold in (0.5, 0.9):
         config = {"components": {"qie_detector": {"idiom_threshold": threshold}}}
         nlp = spacy.load(args.out / "detector" / "model-last", config=config)
         found = list(map(labeller(nlp), texts))

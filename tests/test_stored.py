@@ -27,3 +27,15 @@ def test_a_pipeline_of_format_1():
     scores = listed._.variation, listed._.compoundness, listed._.compositeness, listed._.cpr
     assert scores == pytest.approx((-1.94591, -15.46938, 0.09905, 1.0))
     assert nlp.tokenizer.explain("换句话说")[0].frequency >= 5
+
+
+@pytest.mark.parametrize("folder", ["1/pipeline/qie_detector", "2/qie_detector"])
+def test_the_detectors_evidence_of_each_format_traces_a_slip(folder):
+    nlp = spacy.load(STORED / "1" / "pipeline")
+    detector = nlp.get_pipe("qie_detector").from_disk(STORED / folder)
+    for _ in range(2):
+        doc = nlp("终于化险为一。")
+        assert [(span._.match, span._.canonical) for span in doc.spans["qie"]] == [
+            ("misspelt", "化险为夷")
+        ]
+        detector.from_bytes(detector.to_bytes())

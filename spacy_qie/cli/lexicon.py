@@ -21,20 +21,24 @@ app.add_typer(lexicon_app, name="lexicon")
 Index = Annotated[Path, typer.Argument(help="A corpus index.")]
 Dictionaries = Annotated[Path | None, typer.Option(help="A folder of further idiom lists.")]
 Exclude = Annotated[Path | None, typer.Option(help="A word list to leave out of every source.")]
+Labels = Annotated[Path | None, typer.Option(help="Verdicts that overrule the dictionaries.")]
 Tokenizer = Annotated[str, typer.Option(help="The pipeline whose tokenizer cuts the corpus.")]
 Folder = Annotated[Path, typer.Option("--output", "-o", help="The folder to write.")]
 
 
 @train.command()
 def idioms(
-    output: Output = None, dictionaries: Dictionaries = None, exclude: Exclude = None
+    output: Output = None,
+    dictionaries: Dictionaries = None,
+    labels: Labels = None,
+    exclude: Exclude = None,
 ) -> None:
     """List the idioms on which the dictionaries agree, in all their listed spellings."""
     from ..corpus.files import output_file
     from ..expressions.idioms import select_idioms
 
-    texts = select_idioms(_listings(dictionaries, exclude))
-    with output_file(output, inputs=filter(None, [exclude])) as stream:
+    texts = select_idioms(_listings(dictionaries, labels, exclude))
+    with output_file(output, inputs=filter(None, [labels, exclude])) as stream:
         stream.writelines(f"{text}\n" for text in texts)
 
 
@@ -45,7 +49,7 @@ def lexicon(
     evidence: Annotated[Path, typer.Option(help="Where to write the pruned n-gram table.")],
     tokenizer: Tokenizer = DEFAULT_MODEL,
     dictionaries: Dictionaries = None,
-    labels: Annotated[Path | None, typer.Option(help="Verdicts on extracted four-grams.")] = None,
+    labels: Labels = None,
     exclude: Exclude = None,
     size: Annotated[int, typer.Option(min=1000, help="About how many n-grams to keep.")] = 430_000,
 ) -> None:
@@ -53,18 +57,14 @@ def lexicon(
     from ..corpus.files import output_file, write_jsonl
     from ..corpus.index import CorpusIndex
     from ..expressions.building import build_lexicon, check_index
-    from ..expressions.changes import read_changes
     from ..expressions.idioms import select_idioms
     from ..expressions.usage import measure_usage
 
     corpus = check_index(CorpusIndex.from_disk(index))
-    listings = _listings(dictionaries, exclude, corpus.folding)
-    gone = set(map(corpus.folding, _words(exclude)))
-    verdicts = read_changes(labels).items() if labels else ()
-    reviewed = {text: label for text, label in verdicts if corpus.folding(text) not in gone}
+    listings = _listings(dictionaries, labels, exclude, corpus.folding)
     segmenter = _blank(tokenizer).tokenizer.segmenter  # type: ignore[union-attr]
     usage = measure_usage(corpus, segmenter, select_idioms(listings))
-    entries, table = build_lexicon(corpus, usage, listings, reviewed, size)
+    entries, table = build_lexicon(corpus, usage, listings, size)
     inputs = [path for path in (labels, exclude) if path]
     with output_file(evidence, inputs=inputs, binary=True) as stream:
         stream.write(table.to_bytes())
@@ -79,6 +79,7 @@ def examples(
     evidence: Annotated[Path, typer.Option(help="The evidence from `qie train lexicon`.")],
     tokenizer: Tokenizer = DEFAULT_MODEL,
     dictionaries: Dictionaries = None,
+    labels: Labels = None,
     exclude: Exclude = None,
     characters: Annotated[
         int, typer.Option(min=0, help="How much random text to add.")
@@ -90,15 +91,17 @@ def examples(
 
     from ..corpus.files import output_folder
     from ..corpus.index import CorpusIndex
-    from ..expressions.idioms import may_be_set_phrase
+    from ..expressions.idioms import may_be_set_phrase, select_ruled_out
+    from ..expressions.lexicon import Entry
     from ..pipeline.detector_examples import label_passages, sample_passages
 
     corpus, nlp = CorpusIndex.from_disk(index), _blank(tokenizer)
     detector: Any = nlp.add_pipe("qie_detector", config={"unseen": False})
     detector.initialize(lexicon=lexicon, evidence=evidence)
-    listings = _listings(dictionaries, exclude, corpus.folding)
+    listings = _listings(dictionaries, labels, exclude, corpus.folding)
     unsure = {key for key, listing in listings.items() if may_be_set_phrase(listing)}
-    texts = sample_passages(corpus, detector.entries(), characters)
+    ruled_out = [Entry(key, key, "NONE", 1) for key in select_ruled_out(listings)]
+    texts = sample_passages(corpus, [*detector.entries(), *ruled_out], characters)
     docs = map(nlp.make_doc, tqdm(texts, desc="Labelling", disable=None))
     bins = {name: DocBin(attrs=[]) for name in ("train", "dev")}
     for i, doc in enumerate(label_passages(docs, detector, unsure)):
@@ -151,14 +154,14 @@ def _blank(tokenizer: str) -> "Language":
 
 
 def _listings(
-    dictionaries: Path | None, exclude: Path | None, folding: "Folding | None" = None
+    dictionaries: Path | None,
+    labels: Path | None,
+    exclude: Path | None,
+    folding: "Folding | None" = None,
 ) -> dict[str, "Listing"]:
+    from ..corpus.files import read_rows
+    from ..expressions.changes import read_changes
     from ..expressions.dictionaries import read_listings
 
-    return read_listings(dictionaries, _words(exclude), folding)
-
-
-def _words(path: Path | None) -> list[str]:
-    from ..corpus.files import read_rows
-
-    return [cells[0] for _, cells in read_rows(path)] if path else []
+    excluded = [cells[0] for _, cells in read_rows(exclude)] if exclude else []
+    return read_listings(dictionaries, excluded, folding, read_changes(labels) if labels else None)

@@ -9,13 +9,10 @@ import typer
 from ..errors import MissingError
 from .app import train
 from .lexicon import Exclude, Folder
-from .options import Inputs, load_pipeline
+from .options import Inputs, load_pipeline, needs_extra
 
 if TYPE_CHECKING:
     from ..segment.labelling import Cutter
-    from ..segment.teacher import Teacher
-
-INSTALL = "pip install 'spacy-qie[train]'"
 
 
 @train.command()
@@ -56,48 +53,20 @@ def labels(
     bert: str = "google-bert/bert-base-chinese",
 ) -> None:
     """Write corpus text with spaces between its words, as a vote of teachers puts them."""
-    from ..corpus.files import find_files, output_file, read_lines
-    from ..segment import sampling
+    from ..corpus.files import find_files, output_file
     from ..segment.gold import read_gold
-    from ..segment.labelling import Jury, digest
+    from ..segment.labelling import Jury, Recipe
 
-    files, sentences = find_files(corpus), list(read_gold(gold))
-    sizes = [(Path(file).name, Path(file).stat().st_size) for file in files]
-    cache /= digest((sizes, sentences, pkuseg == "none", tuning, layers, bert))
-
-    def teacher(jury: Jury) -> "Teacher":
-        try:
-            from ..segment.teacher import Teacher
-        except ImportError as error:
-            raise MissingError(f"This step needs {error.name}: {INSTALL}.") from None
-
-        model, path = Teacher(bert, layers, len(jury.cutters) + 1), cache / "teacher.pt"
-        if not path.exists():
-            texts = sampling.sample_texts(files, tuning, sampling.any_sentences, seed=0)
-            model.tune(*jury.lessons(texts, sentences))
-            model.to_disk(path)
-        model.from_disk(path)
-        return model
-
-    chosen = cache / f"{'doubted' if draft else 'any'}-{characters}.txt"
-    if not chosen.exists():
-        pick: sampling.Picker = sampling.any_sentences
-        if draft:
-            pick = sampling.doubted_clauses(_tokenizer(draft).segmenter)
-        texts = sampling.sample_texts(files, characters, pick, seed=2 if draft else 1)
-        with output_file(chosen) as stream:
-            stream.writelines(f"{text}\n" for text in texts)
-    jury = Jury(_cutters(pkuseg), teacher, cache)
-    with output_file(output, inputs=[*files, gold]) as stream:
-        labelled = jury.label(list(read_lines(chosen, "utf-8")))
-        stream.writelines(" ".join(words) + "\n" for words in labelled)
+    files, recipe = find_files(corpus), Recipe(bert, layers, tuning)
+    jury = Jury(_cutters(pkuseg), recipe, files, list(read_gold(gold)), cache)
+    texts = jury.choose(characters, _tokenizer(draft).segmenter if draft else None)
+    with needs_extra("train"), output_file(output, inputs=[*files, gold]) as stream:
+        stream.writelines(" ".join(words) + "\n" for words in jury.label(texts))
 
 
 def _cutters(pkuseg: str) -> dict[str, "Cutter"]:
-    try:
+    with needs_extra("train"):
         import jieba
-    except ImportError:
-        raise MissingError(f"This step needs jieba: {INSTALL}.") from None
 
     jieba.setLogLevel("WARNING")
     if pkuseg == "none":

@@ -5,8 +5,8 @@ import json
 import tokenize
 import zipfile
 import zlib
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +24,8 @@ class Format:
     name: str
     version: int
     repair: str = "install or train the pipeline again"
+    # For each earlier version, what turns its arrays into those of the next.
+    migrations: Mapping[int, Callable[[Arrays], Arrays]] = field(default_factory=dict)
 
     def pack(
         self,
@@ -47,8 +49,13 @@ class Format:
             with zipfile.ZipFile(io.BytesIO(source) if isinstance(source, bytes) else source) as z:
                 header = json.loads(_read_array(z, "header").tobytes())
                 self.require(header["format"] == self.name, f"it holds a {header['format']}")
-                self.require_version(header["version"])
-                arrays = {name: _read_array(z, name) for name in schema}
+                version = header["version"]
+                if version not in self.migrations:
+                    self.require_version(version)
+                arrays = {name[:-4]: _read_array(z, name[:-4]) for name in z.namelist()}
+                for step in range(version, self.version):
+                    arrays = self.migrations[step](arrays)
+                arrays = {name: np.ascontiguousarray(arrays[name]) for name in schema}
                 meta = dict(header["meta"])
         except StorageError:
             raise
@@ -82,7 +89,7 @@ _DAMAGE = (
     zipfile.BadZipFile,
     zlib.error,
     EOFError,
-    KeyError,
+    LookupError,
     MemoryError,
     OSError,
     RuntimeError,
@@ -98,7 +105,7 @@ def _read_array(archive: zipfile.ZipFile, name: str) -> np.ndarray:
         array = np.lib.format.read_array(member, allow_pickle=False)
         if member.read(1):  # reading to the end also verifies the checksum
             raise ValueError(f"{name} is longer than it says")
-    return np.ascontiguousarray(array)
+    return array
 
 
 def pack_strings(strings: Iterable[str]) -> np.ndarray:
@@ -107,4 +114,4 @@ def pack_strings(strings: Iterable[str]) -> np.ndarray:
 
 
 def unpack_strings(array: np.ndarray) -> list[str]:
-    return array.tobytes().decode().split("\n")[:-1]
+    return array.tobytes().decode(errors="replace").split("\n")[:-1]

@@ -1,23 +1,24 @@
 """From the dictionaries, a corpus and a tokenizer to the detector's lexicon and evidence."""
 
 import functools
-from collections.abc import Mapping
+import math
+from collections.abc import Iterator, Mapping
 
 from ..corpus.folding import to_codes
 from ..corpus.index import CorpusIndex
 from ..errors import InputError
-from .alphabet import build_alphabet, build_likeness
 from .dictionaries import Listing, read_jieba
-from .evidence import MAX_NUMBER, TABLE_SIZE, Evidence, character_table
+from .evidence import Evidence
 from .glosses import read_cedict
-from .idioms import select_idioms
+from .idioms import select_idioms, select_ruled_out
 from .lexicon import MISSPELT, VARIANT, Entry
+from .likeness import build_alphabet
 from .scripts import both_scripts
-from .selection import NAME_CLASSES, four_grams, is_name, is_prefab
-from .spelling import LIKE_SOUND, slip_cost
+from .selection import NAME_CLASSES, four_grams, is_rare_prefab, label_of
+from .spelling import LIKE_SOUND
 from .tabulation import tabulate
 from .usage import Usage
-from .variants import SlipCost, agreement, frames, group_spellings
+from .variants import SlipKind, agreement, frames, group_spellings
 
 
 def check_index(index: CorpusIndex) -> CorpusIndex:
@@ -29,60 +30,68 @@ def check_index(index: CorpusIndex) -> CorpusIndex:
 
 
 def build_lexicon(
-    index: CorpusIndex,
-    usage: Usage,
-    listings: Mapping[str, Listing],
-    reviewed: Mapping[str, str],
-    size: int,
+    index: CorpusIndex, usage: Usage, listings: Mapping[str, Listing], size: int
 ) -> tuple[list[Entry], Evidence]:
-    """The entries, the most frequent first, and a table of about `size` n-grams.
-
-    `reviewed` overrules the label of an extracted four-gram.
-    """
+    """The entries, the most frequent first, and a table of about `size` n-grams."""
     fold = index.folding
     idiom_listings = {fold(text): listings[fold(text)] for text in select_idioms(listings)}
-    alphabet = build_alphabet(index.ngrams[1], idiom_listings)
-    likeness = build_likeness(alphabet, fold, read_cedict())
-    numbers = character_table(fold, alphabet) & MAX_NUMBER
+    alphabet = build_alphabet(index, idiom_listings)
 
     @functools.cache
-    def cost(written: str, meant: str) -> float:
-        return slip_cost(
-            likeness, *(int(numbers[min(ord(c), TABLE_SIZE - 1)]) for c in (written, meant))
-        )
+    def slip(written: str, meant: str) -> int:
+        return alphabet.slip(*alphabet.numbers(to_codes(written + meant)).tolist())
 
-    classes = _word_classes(index)
-    entries = _idiom_entries(index, idiom_listings, cost)
-    slips = _Slips({fold(entry.text): entry.frequency for entry in entries}, cost)
-    labels = {fold(text): (text, label) for text, label in reviewed.items()}
-    for gram in four_grams(index.ngrams, usage):
-        listing = listings.get(gram.text)
-        if gram.text in idiom_listings or not (listing or gram.text in labels):
-            continue
-        listing = listing or Listing()
-        text, label = labels.get(gram.text, (listing.text, ""))
-        if not label and not slips.holds(gram.text, gram.frequency):
-            named = is_name(gram, listing, classes)
-            label = "PROPER" if named else "PREFAB" if is_prefab(gram, listing, classes) else ""
-        if label and label != "NONE":
-            text = text or both_scripts(index.spelling(to_codes(gram.text)))[0]
-            entries.append(Entry(*_spellings(text, listing), label, gram.frequency))
+    entries = _idiom_entries(index, idiom_listings, slip)
+    slips = _Slips({fold(entry.text): entry.frequency for entry in entries}, slip)
+    others = {key: each for key, each in listings.items() if key not in idiom_listings}
+    entries += _other_entries(index, usage, others, slips)
     entries.sort(key=lambda entry: -entry.frequency)
-    folded = [fold(entry.text) for entry in entries if entry.label == "IDIOM"]
-    folded = sorted({*folded, *idiom_listings})
+    sought = {
+        key: _familiarity(entry, listings[key])
+        for entry in entries
+        if len(key := fold(entry.text)) == 4 and _is_sought(entry, listings[key])
+    }
     words = [word for word in read_jieba() if len(word[0]) < 4]
-    phrases = [
-        key for key, listing in listings.items() if len(key) == 4 and listing.sources - {"large"}
-    ]
-    return entries, tabulate(index, usage, alphabet, likeness, words, folded, phrases, size)
+    lists = {"xinhua", "moe", "thuocl", "revised", "cedict", "jieba"}
+    phrases = [key for key, each in listings.items() if len(key) == 4 and each.sources & lists]
+    idioms, ruled_out = sorted(idiom_listings), select_ruled_out(listings)
+    evidence = tabulate(index, usage, alphabet, words, idioms, sought, phrases, ruled_out, size)
+    return entries, evidence
+
+
+def _is_sought(entry: Entry, listing: Listing) -> bool:
+    """Other prefabs vary too freely for a change to be a slip."""
+    return entry.label == "IDIOM" or (entry.label == "PREFAB" and listing.is_called_idiom)
+
+
+def _familiarity(entry: Entry, listing: Listing) -> float:
+    """A log frequency. The corpus alone has too few of the modern idioms."""
+    return math.log(1 + entry.frequency + listing.documents / 20 + listing.count / 5)
+
+
+def _other_entries(
+    index: CorpusIndex, usage: Usage, listings: Mapping[str, Listing], slips: "_Slips"
+) -> Iterator[Entry]:
+    """The prefabs and names."""
+    classes = _word_classes(index)
+    labels = {key: "PREFAB" for key, each in listings.items() if is_rare_prefab(key, each, classes)}
+    for gram in four_grams(index.ngrams, usage):
+        if listing := listings.get(gram.text):
+            labels[gram.text] = label_of(gram, listing, classes) or labels.get(gram.text, "")
+    labels |= {key: each.verdict for key, each in listings.items() if each.verdict}
+    kept = [key for key, label in labels.items() if label in ("PREFAB", "PROPER")]
+    for key, frequency in _frequencies(index, kept).items():
+        if listings[key].verdict or not slips.holds(key, frequency):
+            text = listings[key].text or both_scripts(index.spelling(to_codes(key)))[0]
+            yield Entry(*_spellings(text, listings[key]), labels[key], frequency)
 
 
 def _idiom_entries(
-    index: CorpusIndex, listings: Mapping[str, Listing], cost: SlipCost
+    index: CorpusIndex, listings: Mapping[str, Listing], slip: SlipKind
 ) -> list[Entry]:
     """An entry for each standard form, those with the most votes first. It counts all spellings."""
     frequency = _frequencies(index, list(listings))
-    groups = group_spellings(listings, frequency, cost)
+    groups = group_spellings(listings, frequency, slip)
     others: dict[str, list[str]] = {key: [] for key in listings if key not in groups}
     for key, (standard, _) in groups.items():
         others[standard].append(key)
@@ -145,8 +154,8 @@ def _word_classes(index: CorpusIndex) -> dict[str, str]:
 class _Slips:
     """The looser lists hold misspelt idioms too, which must not become prefabs."""
 
-    def __init__(self, idioms: Mapping[str, int], cost: SlipCost) -> None:
-        self.cost, self.idioms = cost, idioms
+    def __init__(self, idioms: Mapping[str, int], slip: SlipKind) -> None:
+        self.slip, self.idioms = slip, idioms
         self.framed: dict[str, list[str]] = {}
         for idiom in idioms:
             for frame in frames(idiom):
@@ -154,7 +163,7 @@ class _Slips:
 
     def holds(self, text: str, frequency: int) -> bool:
         return any(
-            self.idioms[idiom] > frequency and self.cost(text[i], idiom[i]) <= LIKE_SOUND
+            self.idioms[idiom] >= frequency and self.slip(text[i], idiom[i]) <= LIKE_SOUND
             for i, frame in enumerate(frames(text))
             for idiom in self.framed.get(frame, ())
         )

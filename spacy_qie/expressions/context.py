@@ -6,8 +6,9 @@ A cost is minus the logarithm of a probability, under a unigram model of words.
 import numpy as np
 from numba import njit
 
-from .evidence import NATS_PER_LEVEL, NOT_HAN, WORD_COUNT, level, look_up
-from .jit import helper
+from ..segment.jit import helper
+from .alphabet import NOT_HAN
+from .evidence import NATS_PER_LEVEL, WORD_COUNT, level, look_up
 
 REACH = 3  # the length of the longest word
 IMPOSSIBLE = 1e4

@@ -1,11 +1,11 @@
-"""What the word lists say about an expression. Headwords come from the three packages alone."""
+"""What the word lists say about an expression. Only packages and verdicts give headwords."""
 
 import csv
 import functools
 import json
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -13,7 +13,7 @@ from ..corpus.files import read_jsonl, read_lines
 from ..corpus.folding import HAN, Folding
 from ..errors import InputError, MissingError
 from .glosses import CedictEntry, package_file, read_cedict
-from .scripts import plain_glyphs
+from .scripts import both_scripts, plain_glyphs
 
 # Optional files of the dictionary folder. They vote, and give no headwords.
 LISTS = {"moe": "moe_idioms_2011.tsv", "thuocl": "THUOCL_chengyu.txt", "large": "chengyu_50k.txt"}
@@ -28,17 +28,31 @@ _LISTED = re.compile(rf"\W*([{HAN}，]+)\s*(\d*)")
 class Listing:
     """One expression, over all the lists that hold it in either script."""
 
-    text: str = ""  # Simplified; empty unless a package lists it
+    text: str = ""  # Simplified; empty unless a package or a verdict names it
     sources: set[str] = field(default_factory=set)
     cedict: CedictEntry | None = None
     explanation: str = ""  # the Xinhua dictionary's
     tag: str = ""  # jieba's part of speech
+    count: int = 0  # jieba's
     is_pair: bool = False  # of two common words
     documents: int = 0  # THUOCL's count in modern text
+    verdict: str = ""  # a label that overrules the lists
+
+    @property
+    def is_marked(self) -> bool:
+        """Whether CC-CEDICT says that it is an idiom."""
+        return self.cedict is not None and "idiom" in " ".join(self.cedict.definitions)
+
+    @property
+    def is_called_idiom(self) -> bool:
+        return self.is_marked or bool(self.sources & {"xinhua", "moe", "thuocl"})
 
 
 def read_listings(
-    folder: Path | None, exclude: Iterable[str] = (), folding: Folding | None = None
+    folder: Path | None,
+    exclude: Iterable[str] = (),
+    folding: Folding | None = None,
+    verdicts: Mapping[str, str] | None = None,
 ) -> dict[str, Listing]:
     """Each listed expression of four characters or more, by its folded form."""
     if folder is not None and not folder.is_dir():
@@ -63,12 +77,14 @@ def read_listings(
     for text in [word for word, _, _ in words if word in xinhua] + list(xinhua):
         listing = listed(text, "xinhua", headword=True)
         listing.explanation = listing.explanation or xinhua[text]
-    for word, _, tag in words:
+    for word, count, tag in words:
         listing = listed(word, "jieba", headword=True)
-        listing.tag = listing.tag or tag
+        listing.tag, listing.count = listing.tag or tag, listing.count or count
     for source, text, count in _read_votes(folder) if folder else ():
         listing = listed(text, source)
         listing.documents += count if source == "thuocl" else 0
+    for text, label in (verdicts or {}).items():
+        listed(both_scripts(text)[0], "verdict", headword=True).verdict = label
     common = {word for word, count, _ in read_jieba() if len(word) == 2 and count > 30}
     for listing in listings.values():
         listing.is_pair = listing.text[:2] in common and listing.text[2:] in common

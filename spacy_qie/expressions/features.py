@@ -3,7 +3,8 @@
 import numpy as np
 from numba import njit
 
-from ..segment.sheet import kernel
+from ..segment.jit import OPTIONS, helper, kernel
+from .alphabet import NOT_HAN
 from .evidence import (
     CPR,
     EXACT_COUNTS,
@@ -11,20 +12,19 @@ from .evidence import (
     FREQUENCY,
     IN_IDIOMS,
     MAX_LEVEL,
-    NOT_HAN,
     ONLY_LISTED,
     WORD_CLASS,
     WORD_COUNT,
     level,
     look_up,
 )
-from .jit import OPTIONS, helper
 
 # A candidate's row starts with the embedding rows of its four characters and of the word classes
 # of its halves. The measures follow.
 SYMBOLS = 6
 MEASURES = FIELDS + 1 + 9 * 4 + 6
 WORD_CLASSES = MAX_LEVEL + 1
+BLOCK = 32  # inputs that the compiled loop takes at once. A remainder takes longer than the rest
 
 _LEVELS = np.arange(MAX_LEVEL + 1)
 _LOG_COUNTS = np.where(_LEVELS < EXACT_COUNTS, np.log1p(_LEVELS), _LEVELS / 4 + 0.2) / 2
@@ -83,7 +83,7 @@ def describe(
 
 @njit(inline="always")
 def _scaled(found: int, field: int) -> float:
-    return level(found, field) / 6 - 2
+    return level(found, field) * (1 / 6) - 2
 
 
 @kernel
@@ -122,7 +122,8 @@ def judge(
 ) -> None:
     """Put each label's probability at the start of `work`.
 
-    This is the network of `spacy_qie.CandidateClassifier.v1`. Each layer's last column is its bias.
+    This is the network of `spacy_qie.CandidateClassifier.v1`. Each layer's last column is its bias,
+    after which `hidden` has zeros up to a multiple of BLOCK.
     """
     width, size, units = embeddings.shape[1], hidden.shape[1], len(hidden)
     inputs, states = work[len(output) :], work[len(output) + size :]
@@ -130,13 +131,14 @@ def judge(
         embedding = min(int(row[symbol]), len(embeddings) - 1)
         for k in range(width):
             inputs[symbol * width + k] = embeddings[embedding, k]
-    for k in range(
-        2 * width
-    ):  # parallel halves: the first with the third, the second with the last
+    # Parallel halves: the first character with the third, and the second with the last.
+    for k in range(2 * width):
         inputs[SYMBOLS * width + k] = inputs[k] * inputs[2 * width + k]
     for k in range(MEASURES):
         inputs[(SYMBOLS + 2) * width + k] = row[SYMBOLS + k]
-    inputs[size - 1] = states[units] = 1
+    for k in range((SYMBOLS + 2) * width + MEASURES, size):
+        inputs[k] = 1
+    states[units] = 1
     for unit in range(units):
         total, weights = np.float32(0), hidden[unit]
         for k in range(np.uint64(size)):  # unsigned, so that the loop is vectorised
@@ -145,8 +147,8 @@ def judge(
     norm = 0.0
     for label in range(len(output)):
         total = np.float32(0)
-        for k in range(units + 1):
-            total += output[label, k] * states[k]
+        for unit in range(np.uint64(units + 1)):
+            total += output[label, unit] * states[unit]
         work[label] = np.exp(min(max(float(total), -40.0), 40.0))
         norm += work[label]
     for label in range(len(output)):

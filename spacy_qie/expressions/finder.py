@@ -11,8 +11,9 @@ import numpy as np
 from ..corpus.folding import to_codes
 from ..errors import InputError
 from ..segment.hashing import EMPTY_KEY, extend
-from .evidence import RARE, Evidence, pack
-from .features import describe_all, find_candidates
+from .alphabet import RARE, pack
+from .evidence import Evidence
+from .features import BLOCK, describe_all, find_candidates
 from .keys import MAX_ROWS, NO_ROW, build_keys, first_rows
 from .lexicon import (
     EXACT,
@@ -23,6 +24,7 @@ from .lexicon import (
     MATCH,
     MATCHES,
     MISSPELT,
+    PREFAB,
     STANDARD,
     VARIANT,
     Entry,
@@ -31,8 +33,6 @@ from .lexicon import (
 from .matching import find_expressions, read_characters, token_map
 from .scripts import Script, both_scripts, has_other_character
 
-# Misspellings are sought of this many idioms, the lexicon's first, and of the user's.
-COMMON_IDIOMS = 16_000
 NOTHING_LOCKED = np.zeros(0, np.bool_)
 
 # Start, end, first token, end token, label, match, standard row, confidence.
@@ -69,10 +69,13 @@ class Finder:
         settings = np.array(
             [threshold, idiom_threshold, math.log(evidence.words), misspellings, unseen, *wanted]
         )
-        corpus = evidence.characters, evidence.likeness, evidence.pilots, evidence.slots
+        alphabet, ngrams = evidence.alphabet, (evidence.pilots, evidence.slots)
+        corpus = alphabet.characters, alphabet.likeness, alphabet.sounds, *ngrams
+        hidden = np.pad(weights.hidden, ((0, 0), (0, -weights.hidden.shape[1] % BLOCK)))
+        network = weights.embeddings, np.ascontiguousarray(hidden), weights.output
         bits, table, spelled = self._keys
         return Search(
-            settings, *corpus, bits, table, lexicon.rows, lexicon.offsets, spelled, *weights
+            settings, *corpus, bits, table, lexicon.rows, lexicon.offsets, spelled, *network
         )
 
     def row(self, text: str) -> int:
@@ -97,7 +100,7 @@ class Finder:
             if (row := self.row(text)) != NO_ROW:
                 labels[row] = label
             else:
-                added[self.evidence.folding(text)] = Entry(*both_scripts(text), label)
+                added[self.evidence.alphabet.folding(text)] = Entry(*both_scripts(text), label)
         return Finder(self.lexicon.edited(labels, added.values()), self.evidence)
 
     def candidates(self, text: str, tokens: np.ndarray) -> np.ndarray:
@@ -125,17 +128,16 @@ class Finder:
         return Finder, (self.lexicon, self.evidence)
 
     def _read(self, text: str) -> tuple[np.ndarray, np.ndarray]:
-        return read_characters(to_codes(text), self.evidence.characters)
+        return read_characters(to_codes(text), self.evidence.alphabet.characters)
 
     @functools.cached_property
     def _keys(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         rows, offsets = self.lexicon.rows, self.lexicon.offsets
         codes, numbers = self._read(self.lexicon.simplified)
-        is_idiom = (rows[:, LABEL] == IDIOM) & (rows[:, MATCH] == EXACT) & (np.diff(offsets) == 5)
-        idioms = np.flatnonzero(is_idiom)
-        idioms = idioms[(np.arange(len(idioms)) < COMMON_IDIOMS) | (rows[idioms, IS_USERS] > 0)]
-        idioms = idioms[(numbers[offsets[idioms, None] + np.arange(4)] > RARE).all(1)]
-        return *build_keys(codes, numbers, offsets, idioms, self.evidence.likeness), numbers
+        phrases = (rows[:, LABEL] <= PREFAB) & (rows[:, MATCH] == EXACT)
+        near = np.flatnonzero(phrases & (np.diff(offsets) == 5))
+        near = near[(numbers[offsets[near, None] + np.arange(4)] > RARE).all(1)]
+        return *build_keys(codes, numbers, offsets, near, self.evidence.alphabet.likeness), numbers
 
 
 class Search:

@@ -1,7 +1,8 @@
 """A hash table from keys to the lexicon's rows, behind a bit set that turns most keys away.
 
-Each row is stored under its characters. A common idiom is also stored under each three of its
-four characters and under its sound. The bit set also holds every prefix, so a scan stops early.
+Each row is stored under its characters. One whose misspellings are sought is also stored under
+each three of its four characters and under its onsets.
+The bit set also holds every prefix, so a scan stops early.
 """
 
 # Kernels cast with np.int64, so that Numba compiles each helper once, and mypy sees no int in it.
@@ -10,9 +11,8 @@ four characters and under its sound. The bit set also holds every prefix, so a s
 import numpy as np
 
 from ..segment.hashing import EMPTY_KEY, extend, scale
-from ..segment.sheet import kernel
-from .evidence import ROUGH_READING
-from .jit import helper
+from ..segment.jit import helper, kernel
+from .spelling import ONSET, SECOND_ONSET
 
 NO_ROW = -1
 NEAR_KEYS = 5
@@ -29,8 +29,9 @@ def build_keys(
     near: np.ndarray,
     likeness: np.ndarray,
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The bit set and the table, from the lexicon's characters. `near` lists the common idioms."""
-    keys = len(offsets) + NEAR_KEYS * len(near)
+    """The bit set and the table, from the lexicon's characters. `near` lists rows of four."""
+    two_onsets = likeness[:, ONSET] != likeness[:, SECOND_ONSET]
+    keys = len(offsets) + NEAR_KEYS * len(near) + int(two_onsets[numbers].sum())
     bits = np.zeros((len(codes) + keys) // 3 + 64, np.uint64)
     table = np.zeros(keys * 3 // 2 + 64, np.uint64)
     _fill(bits, table, codes, numbers, offsets, near, likeness)
@@ -38,9 +39,9 @@ def build_keys(
 
 
 @helper
-def near_key(packed: int, sounds: int, choice: int) -> np.uint64:
-    """The key of four packed numbers without character `choice`, or for 4, that of their sounds."""
-    return extend(EMPTY_KEY, packed | 0xFFFF << 16 * choice if choice < 4 else sounds | _BY_SOUND)
+def near_key(packed: int, onsets: int, choice: int) -> np.uint64:
+    """The key of four packed numbers without character `choice`, or for 4, that of their onsets."""
+    return extend(EMPTY_KEY, packed | 0xFFFF << 16 * choice if choice < 4 else onsets | _BY_SOUND)
 
 
 @helper
@@ -100,9 +101,15 @@ def _fill(
             key = extend(key, np.int64(codes[i]))
             _store(bits, table, key, np.int64(row if i == last else NO_ROW))
     for row in near:
-        packed = sounds = np.int64(0)
-        for i in range(offsets[row], offsets[row] + 4):
-            packed = packed << 16 | numbers[i]
-            sounds = sounds << 16 | likeness[numbers[i], ROUGH_READING]
+        packed = firsts = seconds = np.int64(0)
+        for number in numbers[offsets[row] : offsets[row] + 4]:
+            packed = packed << 16 | number
+            firsts = firsts << 16 | likeness[number, ONSET]
+            seconds = seconds << 16 | likeness[number, SECOND_ONSET]
         for choice in range(NEAR_KEYS):
-            _store(bits, table, near_key(packed, sounds, choice), np.int64(row))
+            _store(bits, table, near_key(packed, firsts, np.int64(choice)), np.int64(row))
+        for shift in range(0, 64, 16):  # one character at a time takes its second reading
+            change = (firsts ^ seconds) & 0xFFFF << shift
+            if change:
+                key = near_key(packed, firsts ^ change, np.int64(NEAR_KEYS - 1))
+                _store(bits, table, key, np.int64(row))

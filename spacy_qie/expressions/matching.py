@@ -8,20 +8,11 @@ import math
 import numpy as np
 
 from ..segment.hashing import EMPTY_KEY, extend
-from ..segment.sheet import kernel
-from .context import readings
-from .evidence import (
-    FREQUENCY,
-    MAX_NUMBER,
-    NATS_PER_LEVEL,
-    NOT_HAN,
-    NUMBER_BITS,
-    ROUGH_READING,
-    level,
-    look_up,
-)
+from ..segment.jit import helper, kernel
+from .alphabet import MAX_NUMBER, NOT_HAN, NUMBER_BITS
+from .context import IMPOSSIBLE, readings
+from .evidence import FREQUENCY, NOTE, level, look_up
 from .features import MEASURES, SYMBOLS, describe, is_candidate, judge
-from .jit import helper
 from .keys import NEAR_KEYS, NO_ROW, may_hold, near_key, next_row
 from .lexicon import (
     COUNT,
@@ -36,7 +27,8 @@ from .lexicon import (
     STANDARD,
     UNSEEN,
 )
-from .spelling import LIKE_SHAPE, LIKE_SOUND, slip_cost
+from .misspellings import context_odds, likeliest_meant
+from .spelling import ONSET
 
 # What `token_map` says of an offset at which no token begins.
 INSIDE, LOCKED = -1, -2
@@ -47,8 +39,8 @@ THRESHOLD, IDIOM_THRESHOLD, UNKNOWN_COST, FIND_MISSPELT, FIND_UNSEEN, WANTED = r
 _SPLIT_COST = 4.0  # against each edge that falls inside a token
 _ACCIDENTS = 1.2  # a count of strings overstates how often they are the expression
 _MAX_ODDS = 6.0
-_FAMILIAR = 5.2  # the log frequency of an idiom that everyone knows
-_EASY_CHARACTERS = 3000  # a rarer character is miswritten in any way
+# Most rare phrases in the shape of an idiom are a writer's own, so they must look very like one.
+_CONVENTIONAL, _SURE_OF_RARE = 5, 0.9  # the level of ten occurrences in the corpus; a probability
 _USERS_COUNT = 1000  # how frequent we take a user's expression to be, at least
 
 
@@ -83,6 +75,7 @@ def find_expressions(
     settings: np.ndarray,
     characters: np.ndarray,
     likeness: np.ndarray,
+    sounds: np.ndarray,
     pilots: np.ndarray,
     slots: np.ndarray,
     bits: np.ndarray,
@@ -107,10 +100,10 @@ def find_expressions(
     features = np.empty(size + len(output) + hidden.shape[1] + output.shape[1], np.float32)
     work = features[size:]
     found = [(0, 0, 0, 0, 0, 0.0, 0.0)][:0]
-    packed = sounds = run = np.int64(0)
+    packed = onsets = run = np.int64(0)
     for start in range(len(codes) - 1, -1, -1):
         packed = packed >> 16 | np.int64(numbers[start]) << 48
-        sounds = sounds >> 16 | np.int64(likeness[numbers[start], ROUGH_READING]) << 48
+        onsets = onsets >> 16 | np.int64(likeness[numbers[start], ONSET]) << 48
         run = run + 1 if numbers[start] != NOT_HAN else 0
         if edges[start] == LOCKED:
             continue
@@ -131,7 +124,7 @@ def find_expressions(
             odds = (
                 across
                 - min(inside, unknown - math.log(count) + _ACCIDENTS)
-                - _splitting(edges, start, end)
+                - _SPLIT_COST * _split_edges(edges, start, end)
             )
             if (
                 label == IDIOM
@@ -145,69 +138,38 @@ def find_expressions(
                 )
         if not unlisted:
             continue
-        meant, cost = NO_ROW, np.inf
+        meant, odds = NO_ROW, -np.inf
         for choice in range(NEAR_KEYS if settings[FIND_MISSPELT] else 0):
-            key = near_key(packed, sounds, np.int64(choice))
+            key = near_key(packed, onsets, np.int64(choice))
             if may_hold(bits, key):
-                seen = level(look_up(pilots, slots, packed), FREQUENCY) * NATS_PER_LEVEL
-                row, row_cost = _nearest(key, packed, seen, table, rows, offsets, spelled, likeness)
-                if row_cost < cost:
-                    meant, cost = row, row_cost
-        if meant != NO_ROW:
-            inside, across = readings(numbers, start, start + 4, pilots, slots, unknown)
-            # A slip misleads the tokenizer, so one edge inside a token is no evidence against it.
-            odds = (
-                min(inside, across)
-                - unknown
-                - cost
-                - max(_splitting(edges, start, start + 4) - _SPLIT_COST, 0)
-            )
-            found.append((start, start + 4, IDIOM, MISSPELT, meant, _chance(odds), 2.0))
-        aligned = edges[start] >= 0 and edges[start + 4] >= 0
-        if aligned and settings[FIND_UNSEEN] and is_candidate(packed, pilots, slots):
+                row, row_odds = likeliest_meant(
+                    key, packed, table, rows, offsets, spelled, likeness, sounds, pilots, slots
+                )
+                meant, odds = (row, row_odds) if row_odds > odds else (meant, odds)
+        end = start + 4
+        split = _split_edges(edges, start, end)
+        at_best = odds + context_odds(IMPOSSIBLE, IMPOSSIBLE, split, np.bool_(True))
+        if meant != NO_ROW and _chance(at_best) >= settings[THRESHOLD]:
+            inside, across = readings(numbers, start, end, pilots, slots, unknown)
+            pause = end == len(codes) or numbers[end] == NOT_HAN
+            odds += context_odds(inside, across, split, pause)
+            label = np.int64(rows[meant, LABEL])
+            found.append((start, end, label, MISSPELT, meant, _chance(odds), 2.0 - label))
+        if not split and settings[FIND_UNSEEN] and is_candidate(packed, pilots, slots):
             describe(packed, np.bool_(False), pilots, slots, features)
             judge(features, embeddings, hidden, output, work)
-            label, chance = _verdict(work, settings[IDIOM_THRESHOLD])
-            found.append((start, start + 4, label, UNSEEN, NO_ROW, chance, 1.0))
+            if 1 - work[NONE] < settings[THRESHOLD] or look_up(pilots, slots, packed | NOTE):
+                continue
+            attested = level(look_up(pilots, slots, packed), FREQUENCY) >= _CONVENTIONAL
+            sure = max(settings[IDIOM_THRESHOLD], 0 if attested else _SURE_OF_RARE)
+            label, chance = _verdict(work, sure)
+            found.append((start, end, label, UNSEEN, NO_ROW, chance, 1.0))
     return _settle(found, edges, settings)
 
 
 @helper
-def _nearest(
-    key: np.uint64,
-    packed: int,
-    seen: float,
-    table: np.ndarray,
-    rows: np.ndarray,
-    offsets: np.ndarray,
-    spelled: np.ndarray,
-    likeness: np.ndarray,
-) -> tuple[int, float]:
-    """The likeliest idiom under `key` for `packed`, whose log frequency in the corpus is `seen`."""
-    best, lowest = NO_ROW, np.inf
-    row, probes = next_row(table, key, np.int64(0))
-    while row != NO_ROW:
-        slips, cost, worst = 0, 0.0, 0.0
-        for i in range(4):
-            written, meant = packed >> 48 - 16 * i & 0xFFFF, np.int64(spelled[offsets[row] + i])
-            if written != meant:
-                slip = slip_cost(likeness, written, meant)
-                slip = min(slip, LIKE_SHAPE) if meant > _EASY_CHARACTERS else slip
-                slips, cost, worst = slips + 1, cost + slip, max(worst, slip)
-        count = math.log(max(rows[row, COUNT] + 1, _USERS_COUNT * rows[row, IS_USERS]))
-        # An unlike character in a rarer idiom is mostly a writer's own variation.
-        cost += (worst > LIKE_SHAPE) * 1.5 * max(_FAMILIAR - count, 0)
-        # What the corpus repeats is an expression of its own, unless it is a natural, rarer slip.
-        natural = not seen or (worst <= LIKE_SHAPE and seen < count - (worst > LIKE_SOUND) * 2)
-        if 0 < slips < 4 and natural and cost - count < lowest:
-            best, lowest = row, cost - count
-        row, probes = next_row(table, key, probes)
-    return best, lowest
-
-
-@helper
-def _splitting(edges: np.ndarray, start: int, end: int) -> float:
-    return _SPLIT_COST * ((edges[start] < 0) + (edges[end] < 0))
+def _split_edges(edges: np.ndarray, start: int, end: int) -> int:
+    return (edges[start] < 0) + (edges[end] < 0)
 
 
 @helper

@@ -45,7 +45,22 @@ def four_grams(table: NgramTable, usage: Usage) -> Iterator[FourGram]:
     return map(FourGram, four.codes_of(rows).view("U4").ravel().tolist(), *columns)
 
 
-def is_name(gram: FourGram, listing: Listing, classes: Mapping[str, str]) -> bool:
+def label_of(gram: FourGram, listing: Listing, classes: Mapping[str, str]) -> str:
+    """PROPER, PREFAB or nothing. `classes` has the classes of short words."""
+    if _is_name(gram, listing, classes):
+        return "PROPER"
+    return "PREFAB" if _is_prefab(gram, listing, classes) else ""
+
+
+def is_rare_prefab(key: str, listing: Listing, classes: Mapping[str, str]) -> bool:
+    """A headword that a list of set phrases holds, whether or not the corpus does."""
+    listed = (
+        len(key) == 4 and listing.text and ("large" in listing.sources or listing.is_called_idiom)
+    )
+    return bool(listed) and not (listing.is_pair and classes.get(key[2:]) in _NOUN_CLASSES)
+
+
+def _is_name(gram: FourGram, listing: Listing, classes: Mapping[str, str]) -> bool:
     """CC-CEDICT capitalises it, or jieba's tag is borne out by what it is made of."""
     if listing.cedict:
         return listing.cedict.pinyin[0].isupper()
@@ -58,7 +73,7 @@ def is_name(gram: FourGram, listing: Listing, classes: Mapping[str, str]) -> boo
     return listing.tag != "nr" and all(part is None or part in NAME_CLASSES for part in parts)
 
 
-def is_prefab(gram: FourGram, listing: Listing, classes: Mapping[str, str]) -> bool:
+def _is_prefab(gram: FourGram, listing: Listing, classes: Mapping[str, str]) -> bool:
     """A list of set phrases holds it, or it is a formula that stands alone between pauses."""
     if not gram.is_extracted or listing.tag in ("m", "q"):
         return False

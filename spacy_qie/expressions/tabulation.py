@@ -9,18 +9,18 @@ from ..corpus.folding import to_codes
 from ..corpus.index import CorpusIndex
 from ..corpus.ngrams import NgramTable
 from . import evidence as fields
+from .alphabet import RARE, Alphabet, pack
 from .evidence import (
     EXACT_COUNTS,
     FIELDS,
     MAX_LEVEL,
-    MAX_NUMBER,
     NATS_PER_LEVEL,
+    NOTE,
     ONLY_LISTED,
-    RARE,
     Evidence,
-    character_table,
-    pack,
+    compile_table,
 )
+from .frames import count_fillers
 from .prefabs import cohesion
 from .usage import ALIGNED, NEIGHBOURS, TOPIC, Usage
 
@@ -33,18 +33,21 @@ _WORD_CLASSES = str.split("n v a d nr ns nt nz m q r p c t f s z b vn ad an j l 
 def tabulate(
     index: CorpusIndex,
     usage: Usage,
-    alphabet: np.ndarray,
-    likeness: np.ndarray,
+    alphabet: Alphabet,
     dictionary: Iterable[tuple[str, int, str]],
     idioms: Sequence[str],
+    sought: Mapping[str, float],
     phrases: Sequence[str],
+    ruled_out: Sequence[str],
     size: int,
 ) -> Evidence:
     """About `size` n-grams. `dictionary` has words, counts and classes.
 
-    `phrases` are listed four-grams, and so no slips of the `idioms` they resemble. Both are folded.
+    `sought` gives the expressions whose misspellings are sought, each with its log frequency.
+    `phrases` are listed four-grams, and so seldom slips of those. `ruled_out` are four-grams that
+    the model may not mark. All texts are folded.
     """
-    table, numbers = index.ngrams, character_table(index.folding, alphabet) & MAX_NUMBER
+    table, targets = index.ngrams, _codes(list(sought), 4)
     words: dict[str, tuple[float, int]] = {}
     for word, count, tag in sorted(dictionary, key=lambda entry: entry[1]):
         word_class = _WORD_CLASSES.index(tag) + 2 if tag in _WORD_CLASSES else 1
@@ -54,34 +57,45 @@ def tabulate(
         _word_levels(table, usage, words, fours, n, int(size * _SHARES.get(n, 1)))
         for n in (1, 2, 3)
     ]
-    parts.append(_four_gram_levels(table, usage, fours, int(size * _SHARES[4])))
-    innocent = _codes(sorted(set(phrases) - set(fours)), 4)
-    innocent = innocent[_near_misses(innocent, _codes(fours, 4))]
+    parts.append(_four_gram_levels(table, usage, targets, int(size * _SHARES[4])))
+    innocent = _codes(sorted(set(phrases) - set(sought)), 4)
+    innocent = innocent[_near_misses(innocent, targets)]
     parts.append(
         (innocent, np.tile(np.eye(FIELDS)[fields.FREQUENCY] * ONLY_LISTED, (len(innocent), 1)))
     )
     packed, levels = [], []
     for codes, rows in parts:
-        spelled = numbers[codes.clip(max=len(numbers) - 1)]
+        spelled = alphabet.numbers(codes)
         known = (spelled > RARE).all(1)
         packed.append(pack(spelled[known]))
         levels.append(rows[known])
+    spelled = alphabet.numbers(targets)
+    packed.append(pack(spelled) | np.uint64(NOTE))
+    levels.append(_note_levels(list(sought.values()), count_fillers(index, spelled, alphabet)))
+    packed.append(pack(alphabet.numbers(_codes(ruled_out, 4))) | np.uint64(NOTE))
+    levels.append(_note_levels([0] * len(ruled_out), np.zeros((len(ruled_out), 4))))
     total = sum(int(counts.sum()) for counts in usage.words) + sum(c for c, _ in words.values())
     keys, firsts = np.unique(np.concatenate(packed), return_index=True)
-    return Evidence.compile(
-        index.folding, alphabet, likeness, keys, np.concatenate(levels)[firsts], total
-    )
+    return Evidence(alphabet, *compile_table(keys, np.concatenate(levels)[firsts]), total)
+
+
+def _note_levels(familiarity: Sequence[float], fillers: np.ndarray) -> np.ndarray:
+    levels = np.zeros((len(fillers), FIELDS))
+    levels[:, fields.FREQUENCY] = ONLY_LISTED  # so that no note is empty
+    levels[:, fields.FAMILIARITY] = np.divide(familiarity, NATS_PER_LEVEL)
+    levels[:, fields.FILLERS : fields.FILLERS + 4] = np.log1p(fillers) / NATS_PER_LEVEL
+    return levels
 
 
 def _four_gram_levels(
-    table: NgramTable, usage: Usage, idioms: Sequence[str], size: int
+    table: NgramTable, usage: Usage, targets: np.ndarray, size: int
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The most cohesive free units, and the near misses of idioms, which may be innocent."""
+    """The most cohesive free units, and the near misses of `targets`, which may be innocent."""
     four, three = table[4], table[3]
     free = np.minimum(four.left_entropy, four.right_entropy) > 0.6
     merit = np.where(free & (usage.share(ALIGNED) > 0.5), cohesion(table) + usage.spread, -np.inf)
     units = np.flatnonzero(usage.share(ALIGNED) > 0.2)
-    merit[units[_near_misses(four.codes_of(units), _codes(idioms, 4))]] = np.inf
+    merit[units[_near_misses(four.codes_of(units), targets)]] = np.inf
     rows = _best(merit, size, -np.inf)
     frequency = four.frequency[rows]
     levels = np.zeros((len(rows), FIELDS))

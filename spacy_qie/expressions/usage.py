@@ -9,8 +9,8 @@ from tqdm import tqdm
 
 from ..corpus.folding import from_codes, is_han, to_codes
 from ..corpus.index import CorpusIndex
+from ..segment.jit import kernel
 from ..segment.segmenter import Segmenter
-from ..segment.sheet import kernel
 from .prefabs import cohesion
 
 PARTS = 128  # dispersion is over this many equal parts of the corpus

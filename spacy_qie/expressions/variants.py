@@ -15,14 +15,16 @@ _ENGLISH_WORD = re.compile(r"[a-z]{4,}")
 _NEGATION = re.compile(r"\b(not|fail\w*)\b")
 _ESTABLISHED = 1.75  # among spellings with this many votes, frequency decides
 _ACCEPTED_SHARE = 0.1  # a dictionary's spelling that is rarer than this is a slip to a proofreader
+_OWN_SHARE = 5.0  # a spelling that is this many times as frequent is no variant of the other
 
-SlipCost = Callable[[str, str], float]
+SlipKind = Callable[[str, str], int]
 
 
 def agreement(listing: Listing) -> float:
     """The votes of the curated dictionaries. An entry that only refers to another has less say."""
     sources = listing.sources
     votes = ("revised" in sources) + 0.5 * ("moe" in sources) + 0.5 * ("thuocl" in sources)
+    votes += listing.verdict == "IDIOM"
     if listing.cedict:
         votes += -0.5 if listing.cedict.is_reference else 1
     if "xinhua" in sources:
@@ -31,15 +33,15 @@ def agreement(listing: Listing) -> float:
 
 
 def group_spellings(
-    listings: Mapping[str, Listing], frequency: Mapping[str, int], slip_cost: SlipCost
+    listings: Mapping[str, Listing], frequency: Mapping[str, int], slip_kind: SlipKind
 ) -> dict[str, tuple[str, int]]:
     """For each folded spelling that is not standard: the standard one, and VARIANT or MISSPELT."""
 
     @functools.cache
-    def standing(key: str) -> tuple[float, int, int, str]:
-        # Old novels and typists sway the corpus, so THUOCL's modern counts come before it.
+    def standing(key: str) -> tuple[float, float, str]:
+        # Old novels and typists sway the corpus, so THUOCL's modern counts weigh in.
         listing = listings[key]
-        return min(agreement(listing), _ESTABLISHED), listing.documents, frequency[key], key
+        return min(agreement(listing), _ESTABLISHED), listing.documents / 4 + frequency[key], key
 
     groups: dict[str, tuple[str, int]] = {}
     neighbours = _neighbours(listings)
@@ -48,7 +50,7 @@ def group_spellings(
             if standing(other) <= standing(key):
                 break
             pairs = [(a, b) for a, b in zip(key, other, strict=True) if a != b]
-            slip = max(slip_cost(*pair) for pair in pairs)
+            slip = max(slip_kind(*pair) for pair in pairs)
             share = (frequency[key] + 1) / (frequency[other] + 1)
             match = _relation(listings[key], listings[other], slip, share)
             if match is not None and other not in groups:
@@ -57,8 +59,10 @@ def group_spellings(
     return groups
 
 
-def _relation(lesser: Listing, greater: Listing, slip: float, share: float) -> int | None:
+def _relation(lesser: Listing, greater: Listing, slip: int, share: float) -> int | None:
     """What `lesser` is to `greater`, if they are one idiom. `share` is its relative frequency."""
+    if share > _OWN_SHARE:
+        return None
     defined = bool(lesser.cedict and not lesser.cedict.is_reference)
     curated = defined or bool(lesser.sources & {"revised", "moe"})
     refers = greater.text in _references(lesser)
@@ -67,12 +71,12 @@ def _relation(lesser: Listing, greater: Listing, slip: float, share: float) -> i
         minor = share < 0.4 and not lesser.documents
         return VARIANT if refers and not defined and minor else None
     # The Xinhua list gives some plain misspellings an explanation of their own.
-    doubtful = not curated and slip <= LIKE_SOUND and share < 0.15
+    doubtful = not (curated or lesser.verdict) and slip <= LIKE_SOUND and share < 0.15
     if not (refers or doubtful) and (
         _means_otherwise(lesser, greater) or (slip > LIKE_SOUND and share > 0.1)
     ):
         return None
-    accepted = curated and (share >= _ACCEPTED_SHARE or defined)
+    accepted = lesser.verdict or (curated and (share >= _ACCEPTED_SHARE or defined))
     return VARIANT if accepted or share > 0.8 else MISSPELT
 
 

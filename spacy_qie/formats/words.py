@@ -8,9 +8,10 @@ from spacy.language import Language
 
 from ..corpus.files import Record
 from ..segment.characters import SPACE, WHITE
+from ..segment.jit import kernel
 from ..segment.rules import apply_pair_rules
-from ..segment.segmenter import Segmenter, decide_trained
-from ..segment.sheet import KIND, MARGIN, OFFSET, kernel, read, token_ends
+from ..segment.segmenter import Segmenter, Tables, decide_trained
+from ..segment.sheet import KIND, MARGIN, OFFSET, read, token_ends
 
 _LINE_FEED, _BLANK = b"\n "
 
@@ -45,15 +46,7 @@ def _space_quickly(segmenter: Segmenter, texts: list[str]) -> list[str] | None:
 
 
 @kernel
-def _space_lines(
-    characters: np.ndarray,
-    pilots: np.ndarray,
-    entries: np.ndarray,
-    bias: int,
-    idioms: np.ndarray,
-    user: np.ndarray,
-    data: bytes,
-) -> np.ndarray:
+def _space_lines(tables: Tables, data: bytes) -> np.ndarray:
     """Cut each line of `data` on its own. One that needs the rules' patterns comes out empty."""
     spaced = np.empty(2 * len(data), np.uint8)
     start = size = 0
@@ -61,9 +54,9 @@ def _space_lines(
         if data[end] != _LINE_FEED:
             continue
         line = data[start:end]
-        sheet = read(line, characters)
+        sheet = read(line, tables.characters)
         if len(line) and apply_pair_rules(sheet):
-            decide_trained(sheet, pilots, entries, bias, idioms, user)
+            decide_trained(sheet, tables)
             size = _write_words(sheet, line, spaced, size)
         spaced[size] = _LINE_FEED
         start, size = end + 1, size + 1

@@ -104,7 +104,7 @@ class Detector(StoredAsFiles, TrainablePipe):
 
     @property
     def folding(self) -> Folding:
-        return self.finder.evidence.folding
+        return self.finder.evidence.alphabet.folding
 
     def __call__(self, doc: Doc) -> Doc:
         text = text_of(doc)

@@ -24,7 +24,7 @@ def sample_passages(
     """Texts that mix passages drawn at random with some of each entry, more for frequent ones."""
     passages = []
     for entry in entries:
-        if len(entry.text) == 4 and entry.frequency >= index.ngrams.min_frequency:
+        if len(entry.text) == 4 and entry.frequency:
             context = index.contexts(entry.text, 1, _WIDTH)
             passages += [each.left + each.match + each.right for each in context] * _showings(entry)
     generator = random.Random(seed)

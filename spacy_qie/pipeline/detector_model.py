@@ -52,6 +52,7 @@ def load_weights(model: Model, source: bytes | Path) -> None:
     MODEL_FORMAT.require(
         shapes == [array.shape for array in weights], "its sizes are not the config's"
     )
+    MODEL_FORMAT.require(all(np.isfinite(a).all() for a in weights), "a weight is no number")
     inputs.set_param("E", model.ops.asarray(weights.embeddings))
     for layer, array in zip(layers, weights[1:], strict=True):
         layer.set_param("W", model.ops.asarray(array[:, :-1].copy()))

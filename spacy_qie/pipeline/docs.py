@@ -1,7 +1,7 @@
 """From text to `Doc` with no Python string for each token: a kernel computes spaCy's hashes."""
 
 from collections.abc import Callable
-from itertools import chain, compress
+from itertools import chain, compress, filterfalse
 from typing import Any
 
 import numba
@@ -12,9 +12,10 @@ from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
 from ..segment.characters import SPACE
+from ..segment.jit import kernel
 from ..segment.rules import apply_pair_rules
-from ..segment.segmenter import Segmenter, decide_trained, encode, pieces_of
-from ..segment.sheet import CODE, KIND, MARGIN, OFFSET, kernel, read, token_ends
+from ..segment.segmenter import Segmenter, Tables, decide_trained, encode
+from ..segment.sheet import CODE, KIND, MARGIN, OFFSET, read, token_ends
 from .texts import remember_text
 
 Tokens = tuple[list[Any], list[bool]]  # spaCy's id of each, and whether a space follows
@@ -23,6 +24,7 @@ Tokens = tuple[list[Any], list[bool]]  # spaCy's id of each, and whether a space
 _SYMBOL_HASHES, _SYMBOL_IDS = np.array(
     sorted((hash_string(name), number) for name, number in IDS.items()), np.uint64
 ).T.copy()
+_KEPT = (True,), (True, False)  # of the pieces of a token without and with a space
 _M, _R = np.uint64(0xC6A4A7935BD1E995), np.uint64(47)
 
 
@@ -37,8 +39,7 @@ def doc_maker(vocab: Vocab, segmenter: Segmenter) -> Callable[[str], Doc]:
         try:
             doc = Doc(vocab, orths, spaces)
         except KeyError:
-            pieces = pieces_of(segmenter.decide(text, data), text, data)
-            _add_new_words(vocab, pieces, orths, spaces)
+            _add_new_words(vocab, segmenter.cut(text), orths, spaces)
             doc = Doc(vocab, orths, spaces)
         remember_text(doc, text)
         return doc
@@ -49,27 +50,19 @@ def doc_maker(vocab: Vocab, segmenter: Segmenter) -> Callable[[str], Doc]:
 def _add_new_words(vocab: Vocab, pieces: list[str], orths: list[int], spaces: list[bool]) -> None:
     """`pieces` are the tokens and the spaces that follow them."""
     if len(pieces) > len(orths):
-        pieces = list(compress(pieces, chain.from_iterable((1, 0)[: 1 + s] for s in spaces)))
-    for orth, word in dict(zip(orths, pieces, strict=True)).items():
-        if orth not in vocab:  # type: ignore[operator]
-            vocab[word]
+        pieces = list(compress(pieces, chain.from_iterable(map(_KEPT.__getitem__, spaces))))
+    words = dict(zip(orths, pieces, strict=True))
+    for orth in filterfalse(vocab.__contains__, words):  # type: ignore[arg-type]
+        vocab[words[orth]]
 
 
 @kernel
-def _plain_tokens(
-    characters: np.ndarray,
-    pilots: np.ndarray,
-    entries: np.ndarray,
-    bias: int,
-    idioms: np.ndarray,
-    user: np.ndarray,
-    data: bytes,
-) -> Tokens:
+def _plain_tokens(tables: Tables, data: bytes) -> Tokens:
     """`Segmenter.decide` and `_tokens` in one call. No tokens if the rules need their patterns."""
-    sheet = read(data, characters)
+    sheet = read(data, tables.characters)
     if not apply_pair_rules(sheet):
         return [np.uint64(0)] * 0, [False] * 0
-    decide_trained(sheet, pilots, entries, bias, idioms, user)
+    decide_trained(sheet, tables)
     return _tokens(sheet, data)
 
 

@@ -29,14 +29,22 @@ WORDS_FORMAT = Format("list of user words", 1)
 
 class CprTokenizer(StoredAsFiles):
     FILES = MODEL_FILE, WORDS_FILE
+    _segmenter: Segmenter | None
+    _doc_maker: Callable[[str], Doc] | None
 
     def __init__(self, vocab: Vocab, mode: str = "trained") -> None:
-        check_mode(mode)
         self.vocab, self.mode = vocab, mode
         self._model: Model | None = None
         self._words: dict[str, bool] = {}
-        self._segmenter: Segmenter | None = None
-        self._doc_maker: Callable[[str], Doc] | None = None
+
+    @property
+    def mode(self) -> str:
+        return self._mode
+
+    @mode.setter
+    def mode(self, mode: str) -> None:
+        check_mode(mode)
+        self._mode, self._segmenter, self._doc_maker = mode, None, None
 
     @property
     def model(self) -> Model:

@@ -3,7 +3,8 @@
 import numpy as np
 
 from .characters import DIGIT
-from .sheet import CODE, IDIOM_START, KIND, MARGIN, SCORE, VERDICT, kernel
+from .jit import kernel
+from .sheet import CODE, IDIOM_START, KIND, MARGIN, SCORE, VERDICT
 from .table import IDIOM_FLAG, REACH
 
 UNIT = 12  # the score of one unit of log-odds

@@ -1,5 +1,6 @@
 """Text with known word boundaries."""
 
+import re
 from collections.abc import Iterable, Iterator
 from itertools import accumulate, pairwise
 from typing import NamedTuple
@@ -7,8 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ..corpus.conllu import read_conllu
-from ..corpus.files import read_lines
+from ..corpus.files import line_error, read_lines
 from ..corpus.opener import StrPath, content_suffix
+
+_TAGGED = re.compile(r".+[/_][A-Za-z\]]+")
 
 
 def read_gold(path: StrPath, encoding: str | None = None) -> Iterator[list[str]]:
@@ -17,7 +20,16 @@ def read_gold(path: StrPath, encoding: str | None = None) -> Iterator[list[str]]
         sentences = read_conllu(path, encoding)
         lines = (" ".join(word.text for word in sentence.words) for sentence in sentences)
         return filter(None, map(str.split, lines))
-    return filter(None, map(str.split, read_lines(path, encoding)))
+    return _spaced_words(path, encoding)
+
+
+def _spaced_words(path: StrPath, encoding: str | None) -> Iterator[list[str]]:
+    for number, line in enumerate(read_lines(path, encoding), 1):
+        words = line.split()
+        if len(words) > 2 and all(map(_TAGGED.fullmatch, words)):
+            raise line_error(path, number, "its words have tags, as in 词/n. Remove them.")
+        if words:
+            yield words
 
 
 def cuts_of(words: Iterable[str]) -> np.ndarray:

@@ -3,7 +3,7 @@
 import numpy as np
 from numba import njit
 
-from .sheet import kernel
+from .jit import kernel
 
 _MIX = np.uint64(0x9E3779B97F4A7C15)
 _SPREAD = np.uint64(0xD6E8FEB86659FD93)

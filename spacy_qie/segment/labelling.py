@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import pairwise
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from tqdm import tqdm
@@ -15,6 +15,8 @@ from ..corpus.files import output_file
 from ..corpus.scripts import convert
 from ..corpus.storage import Format
 from .gold import cuts_of
+from .sampling import any_sentences, doubted_clauses, sample_texts
+from .segmenter import Segmenter
 
 if TYPE_CHECKING:
     from .teacher import Teacher
@@ -39,17 +41,47 @@ def simplified(text: str) -> str:
     return text if convert("t2s", text) == text else convert("tw2s", text)
 
 
+class Recipe(NamedTuple):
+    """How the teacher is made: from so many `layers` of `bert`, tuned on so many characters."""
+
+    bert: str
+    layers: int
+    characters: int
+
+
 class Jury:
     """The voters. `cache` keeps the tuned teacher and all votes, so that a run resumes."""
 
     def __init__(
-        self, cutters: Mapping[str, Cutter], teacher: Callable[["Jury"], "Teacher"], cache: Path
+        self,
+        cutters: Mapping[str, Cutter],
+        recipe: Recipe,
+        corpus: Sequence[str],
+        gold: Sequence[list[str]],
+        cache: Path,
     ) -> None:
-        self.cutters, self._make_teacher, self.cache = cutters, teacher, cache
+        self.cutters, self.recipe, self.corpus, self.gold = cutters, recipe, corpus, gold
+        contents = [_digest(Path(file)) for file in corpus]
+        self.cache = cache / _digest((contents, gold, list(cutters), tuple(recipe)))
 
     @functools.cached_property
     def teacher(self) -> "Teacher":
-        return self._make_teacher(self)
+        from .teacher import Teacher
+
+        bert, layers, characters = self.recipe
+        teacher, path = Teacher(bert, layers, len(self.cutters) + 1), self.cache / "teacher.pt"
+        if not path.exists():
+            texts = sample_texts(self.corpus, characters, any_sentences, seed=0)
+            teacher.tune(*self.lessons(texts, self.gold))
+            teacher.to_disk(path)
+        teacher.from_disk(path)
+        return teacher
+
+    def choose(self, characters: int, draft: Segmenter | None = None) -> list[str]:
+        """Any sentences of the corpus, or the clauses that `draft` doubts."""
+        if draft is None:
+            return sample_texts(self.corpus, characters, any_sentences, seed=1)
+        return sample_texts(self.corpus, characters, doubted_clauses(draft), seed=2)
 
     def lessons(
         self, texts: Sequence[str], gold: Sequence[list[str]]
@@ -75,7 +107,7 @@ class Jury:
                 yield [text[start:end] for start, end in pairwise(_cuts(text, own))]
 
     def _votes(self, texts: Sequence[str]) -> np.ndarray:
-        path = self.cache / f"votes-{digest(texts)}.npz"
+        path = self.cache / f"votes-{_digest(texts)}.npz"
         if not path.exists():
             texts = [simplified(text) for text in texts]
             taught = np.concatenate(self.teacher.predict(texts))
@@ -97,5 +129,12 @@ def _cuts(text: str, shares: np.ndarray) -> np.ndarray:
     return np.flatnonzero(cuts)
 
 
-def digest(value: object) -> str:
-    return hashlib.sha256(repr(value).encode()).hexdigest()[:16]
+def _digest(value: object) -> str:
+    """Of a file's content, or of any other value's `repr`."""
+    if not isinstance(value, Path):
+        return hashlib.sha256(repr(value).encode()).hexdigest()[:16]
+    digest = hashlib.sha256()
+    with value.open("rb") as stream:
+        while block := stream.read(1 << 20):
+            digest.update(block)
+    return digest.hexdigest()

@@ -43,7 +43,7 @@ class Model:
     kinds: np.ndarray
     pilots: np.ndarray
     entries: np.ndarray
-    idioms: list[str]
+    packed_idioms: np.ndarray
     packed_ngrams: np.ndarray  # bytes, unpacked on demand: mode `trained` needs only the weights
     bias: int | None  # None if there was no gold for mode `trained` to learn from
 
@@ -66,7 +66,7 @@ class Model:
             kind_ranges(),
             pilots,
             entries,
-            idioms,
+            pack_strings(idioms),
             np.frombuffer(ngrams.to_bytes(), np.uint8),
             bias,
         )
@@ -75,9 +75,14 @@ class Model:
     def characters(self) -> np.ndarray:
         return character_table(self.kinds, self.folding)
 
+    @property
+    def idioms(self) -> list[str]:
+        return unpack_strings(self.packed_idioms)
+
     @functools.cached_property
     def idiom_table(self) -> np.ndarray:
-        return phrase_table(self.idioms, [IDIOM] * len(self.idioms), self.characters)
+        idioms = self.idioms
+        return phrase_table(idioms, [IDIOM] * len(idioms), self.characters)
 
     @functools.cached_property
     def statistics(self) -> Statistics:
@@ -101,7 +106,7 @@ class Model:
             "kinds": self.kinds,
             "pilots": self.pilots,
             "entries": self.entries,
-            "idioms": pack_strings(self.idioms),
+            "idioms": self.packed_idioms,
             "ngrams": self.packed_ngrams,
         }
         return FORMAT.pack(arrays, {"bias": self.bias}, compress=False)
@@ -118,7 +123,7 @@ class Model:
             arrays["kinds"],
             arrays["pilots"],
             arrays["entries"],
-            unpack_strings(arrays["idioms"]),
+            arrays["idioms"],
             arrays["ngrams"],
             bias,
         )

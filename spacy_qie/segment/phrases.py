@@ -7,18 +7,8 @@ from numba import njit
 
 from .characters import look_up
 from .hashing import EMPTY_KEY, extend, scale
-from .sheet import (
-    CODE,
-    IDIOM,
-    IDIOM_START,
-    MARGIN,
-    OPEN,
-    SCORE,
-    SOLID,
-    USER,
-    VERDICT,
-    kernel,
-)
+from .jit import kernel
+from .sheet import CODE, IDIOM, IDIOM_START, MARGIN, OPEN, SCORE, SOLID, USER, VERDICT
 
 MAX_PHRASE_LENGTH = 200
 # A hint or idiom fits unless the decoder scores one of its edges below this.

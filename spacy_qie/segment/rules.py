@@ -19,7 +19,8 @@ from .characters import (
     SYLLABIC,
     WHITE,
 )
-from .sheet import ASK, KIND, MARGIN, OPEN, SOLID, UNICODE, VERDICT, kernel
+from .jit import kernel
+from .sheet import ASK, KIND, MARGIN, OPEN, SOLID, UNICODE, VERDICT
 
 
 def _pair_verdicts() -> np.ndarray:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from functools import cache, cached_property, partial
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 import numba
 import numpy as np
@@ -12,14 +12,27 @@ from ..corpus.folding import to_codes
 from ..errors import InputError
 from . import decoders
 from .decoders import TRAINED_LENGTH, UNIT, trained
+from .jit import kernel
 from .model import Model
 from .phrases import MAX_PHRASE_LENGTH, apply_phrases, phrase_table
 from .rules import apply_pair_rules
-from .sheet import HINT, IDIOM, MARGIN, OFFSET, SCORE, USER, VERDICT, gaps, kernel, read, token_ends
+from .sheet import HINT, IDIOM, MARGIN, OFFSET, SCORE, USER, VERDICT, gaps, read, token_ends
 from .table import MAX_LENGTH, find_ngrams
 
 MODES = ("trained", "lattice", "greedy")
+MAX_CHARACTERS = 100_000_000  # the sheet counts bytes in 32 bits
 _RULE_SCORE = 20.0
+
+
+class Tables(NamedTuple):
+    """What the kernels of mode `trained` read. The last two are from `phrase_table`."""
+
+    characters: np.ndarray
+    pilots: np.ndarray
+    entries: np.ndarray
+    bias: int
+    idioms: np.ndarray
+    user: np.ndarray
 
 
 class Segmenter:
@@ -34,31 +47,32 @@ class Segmenter:
         self.model, self.mode, self.words = model, mode, words or {}
         characters = model.characters
         reasons = [HINT if hint else USER for hint in self.words.values()]
-        self._user = phrase_table(list(self.words), reasons, characters)
-        self._tables = (model.pilots, model.entries, model.bias, model.idiom_table, self._user)
-        self._characters = characters
+        user = phrase_table(list(self.words), reasons, characters)
+        self.tables = Tables(
+            characters, model.pilots, model.entries, model.bias or 0, model.idiom_table, user
+        )
 
     def __reduce__(self) -> tuple[type, tuple[Model, str, dict[str, bool]]]:
         return Segmenter, (self.model, self.mode, self.words)
 
     def decide(self, text: str, data: bytes) -> np.ndarray:
         """The sheet of `text`, whose UTF-8 is `data`, with every gap settled."""
-        sheet = read(data, self._characters)
+        sheet = read(data, self.tables.characters)
         if not apply_pair_rules(sheet):
             _patterns()(sheet, text)
         if self.mode == "trained":
-            decide_trained(sheet, *self._tables)
+            decide_trained(sheet, self.tables)
             return sheet
         model = self.model
         if self.words:
-            apply_phrases(sheet, self._user, USER)
+            apply_phrases(sheet, self.tables.user, USER)
         slots = find_ngrams(sheet, model.pilots, model.entries, MAX_LENGTH)
         if self.mode == "greedy":
             decoders.greedy(sheet, slots, model.statistics.cpr)
         else:
             decoders.lattice(sheet, slots, model.statistics.fitness)
         if self.words:
-            apply_phrases(sheet, self._user, HINT)
+            apply_phrases(sheet, self.tables.user, HINT)
         return sheet
 
     def shortcut(self, fused: Any) -> Callable[[bytes], Any] | None:
@@ -69,8 +83,7 @@ class Segmenter:
         """
         if self.mode != "trained":
             return None
-        tables = self._characters, *self._tables
-        return partial(fused.compile(tuple(map(numba.typeof, (*tables, b"")))), *tables)
+        return partial(fused.compile((numba.typeof(self.tables), numba.typeof(b""))), self.tables)
 
     @cached_property
     def _separate(self) -> Callable[[bytes], Any] | None:
@@ -100,7 +113,7 @@ class Segmenter:
         """Whether `word` is the user's, or in a word list or the gold that the model learned."""
         if word in self.words or not 0 < len(word) <= MAX_LENGTH:
             return word in self.words
-        slots = self.slots(read(encode(word), self._characters))
+        slots = self.slots(read(encode(word), self.tables.characters))
         return bool(self.model.statistics.is_word[slots[len(word) - 1, 1]])
 
     def _with_inner_words(self, sheet: np.ndarray, text: str) -> list[str]:
@@ -142,6 +155,8 @@ def check_words(words: Iterable[str]) -> list[str]:
 
 
 def encode(text: str) -> bytes:
+    if len(text) > MAX_CHARACTERS:
+        raise InputError(f"A text has at most {MAX_CHARACTERS:,} characters: split it.")
     try:
         return str.encode(text)
     except UnicodeEncodeError:
@@ -160,36 +175,22 @@ def _spans(sheet: np.ndarray) -> Iterable[tuple[int, int]]:
 
 
 @numba.njit(cache=True, nogil=True, inline="always")
-def decide_trained(
-    sheet: np.ndarray,
-    pilots: np.ndarray,
-    entries: np.ndarray,
-    bias: int,
-    idioms: np.ndarray,
-    user: np.ndarray,
-) -> None:
-    trained(sheet, find_ngrams(sheet, pilots, entries, np.int64(TRAINED_LENGTH)), entries, bias)
+def decide_trained(sheet: np.ndarray, tables: Tables) -> None:
+    slots = find_ngrams(sheet, tables.pilots, tables.entries, np.int64(TRAINED_LENGTH))
+    trained(sheet, slots, tables.entries, tables.bias)
     for reason in range(USER, IDIOM + 1):
-        table = idioms if reason == IDIOM else user
+        table = tables.idioms if reason == IDIOM else tables.user
         if len(table):
             apply_phrases(sheet, table, reason)
 
 
 @kernel
-def _separate_plain(
-    characters: np.ndarray,
-    pilots: np.ndarray,
-    entries: np.ndarray,
-    bias: int,
-    idioms: np.ndarray,
-    user: np.ndarray,
-    data: bytes,
-) -> np.ndarray:
+def _separate_plain(tables: Tables, data: bytes) -> np.ndarray:
     """`decide` and `_separate_words` in one call. Nothing if the rules need their patterns."""
-    sheet = read(data, characters)
+    sheet = read(data, tables.characters)
     if not len(data) or not apply_pair_rules(sheet):
         return np.zeros(0, np.uint8)
-    decide_trained(sheet, pilots, entries, bias, idioms, user)
+    decide_trained(sheet, tables)
     return _separate_words(sheet, data)
 
 

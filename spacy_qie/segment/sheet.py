@@ -16,8 +16,7 @@ from .characters import (
     SYMBOLS,
     WHITE,
 )
-
-kernel = njit(cache=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True)
+from .jit import kernel
 
 (
     CODE,  # the folded code point

@@ -4,7 +4,8 @@ import numpy as np
 
 from ..corpus.prefetch import prefetch
 from .hashing import EMPTY_KEY, extend, keys_of, perfect_hash, scale, slot_of
-from .sheet import MARGIN, SYMBOL, kernel
+from .jit import kernel
+from .sheet import MARGIN, SYMBOL
 
 MAX_LENGTH = 6
 

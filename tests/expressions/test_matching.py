@@ -8,12 +8,22 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from spacy_qie.corpus.folding import Folding, to_codes
-from spacy_qie.expressions import glosses
+from spacy_qie.corpus.indexing import build_index
+from spacy_qie.expressions import glosses, spelling
+from spacy_qie.expressions.alphabet import Alphabet, pack
 from spacy_qie.expressions.context import IMPOSSIBLE, REACH, readings
-from spacy_qie.expressions.evidence import FIELDS, NATS_PER_LEVEL, WORD_COUNT, Evidence, pack
+from spacy_qie.expressions.evidence import (
+    FIELDS,
+    NATS_PER_LEVEL,
+    WORD_COUNT,
+    Evidence,
+    compile_table,
+)
 from spacy_qie.expressions.features import MEASURES, SYMBOLS
 from spacy_qie.expressions.finder import Finder, Weights
+from spacy_qie.expressions.frames import count_fillers
 from spacy_qie.expressions.lexicon import LABELS, Entry, Lexicon
+from spacy_qie.expressions.spelling import LIKENESS_COLUMNS, sound_slips
 
 ALPHABET = "甲乙丙"
 WORDS = {"甲": 9, "乙": 5, "甲乙": 14, "丙甲": 7, "乙乙丙": 11}
@@ -28,8 +38,9 @@ def table(words):
     levels = np.zeros((len(words), FIELDS))
     levels[:, WORD_COUNT] = list(words.values())
     packed = np.array([pack(numbers(word)[None])[0] for word in words], np.uint64)
-    likeness = np.zeros((len(ALPHABET) + 2, 4), np.uint16)
-    return Evidence.compile(Folding(), to_codes(ALPHABET), likeness, packed, levels, 1e6)
+    likeness = np.zeros((len(ALPHABET) + 2, LIKENESS_COLUMNS), np.uint16)
+    alphabet = Alphabet(Folding(), to_codes(ALPHABET), likeness, sound_slips([""]))
+    return Evidence(alphabet, *compile_table(packed, levels), 1e6)
 
 
 def cost(word):
@@ -75,6 +86,32 @@ def test_the_spans_cover_as_much_as_any_disjoint_matches_can(listed, text):
     assert sum(end - start for start, end, *_ in found) == covered[-1]
     assert all(lexicon.spellings(span[6])[0] == text[span[0] : span[1]] for span in found)
     assert all(one[1] <= other[0] for one, other in pairwise(found))
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "kind"),
+    [
+        ("you", "you", spelling.SAME_SOUND),
+        ("zhong", "zon", spelling.LIKE_SOUND),
+        ("nan", "lang", spelling.LIKE_SOUND),
+        ("guan", "guai", spelling.NEAR_SOUND),
+        ("cu", "chuo", spelling.NEAR_SOUND),
+        ("bi", "qi", spelling.RHYME),
+        ("an", "shuo", spelling.UNLIKE),
+        ("", "", spelling.UNLIKE),
+    ],
+)
+def test_slips_between_syllables(one, other, kind):
+    slips = sound_slips([one, other])
+    assert slips[0, 1] == slips[1, 0] == kind
+
+
+def test_fillers_are_the_distinct_other_characters_of_a_place(tmp_path):
+    text = "甲乙丙甲，甲甲丙甲，甲丙丙甲，甲丙丙甲，甲乙丙乙，甲丁丙甲，甲，丙甲"
+    (tmp_path / "text.txt").write_text(text, "utf-8")
+    index = build_index([tmp_path / "text.txt"], tmp_path / "index")
+    counts = count_fillers(index, numbers("甲乙丙甲")[None], table({}).alphabet)
+    assert counts.tolist() == [[0, 2, 0, 1]]
 
 
 @pytest.mark.parametrize(

@@ -38,9 +38,23 @@ def test_the_dictionaries_outvote_frequency():
 def test_modern_counts_settle_a_tie():
     old, new = (
         listing("归根结蒂", "xinhua revised"),
-        listing("归根结底", "xinhua revised", documents=9),
+        listing("归根结底", "xinhua revised", documents=900),
     )
     assert group(SAME_SOUND, (old, 50), (new, 10)) == {"归根结蒂": ("归根结底", VARIANT)}
+
+
+def test_a_far_commoner_spelling_is_no_variant():
+    old, new = listing("踔厉风发", "xinhua revised"), listing("踔厉奋发", "xinhua")
+    assert not group(SAME_SOUND, (old, 1), (new, 114))
+
+
+def test_a_verdict_overrules_the_lists():
+    listed = [
+        listing("精心设计", "xinhua", verdict="NONE"),
+        listing("针砭时弊", "jieba", verdict="IDIOM"),
+        listing("画蛇添足", "xinhua"),
+    ]
+    assert select_idioms({each.text: each for each in listed}) == ["画蛇添足", "针砭时弊"]
 
 
 def test_idioms_that_differ_in_sound_or_sense_stay_apart():

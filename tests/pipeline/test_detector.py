@@ -42,6 +42,7 @@ def detector(nlp):
         "[一丝不苟 IDIOM]",
         "他🙂[一丝不苟 IDIOM]🙂",
         "字显示在屏幕上。",
+        "三分之一的孤寡老人千万不要外出，可不可以？",
         "这是一个跨党派的小组。",
         "公司今天发布公告，经济发展情况良好，工作人员表示满意。",
         "别再[挂羊头卖狗肉 IDIOM]了。",
@@ -83,6 +84,11 @@ def test_a_listed_idiom_across_word_boundaries_is_an_accident(nlp, detector, acc
         ("如火如茶", "如火如荼", "misspelt"),  # looks alike
         ("草管人命", "草菅人命", "misspelt"),  # a rare character
         ("大名顶顶", "大名鼎鼎", "misspelt"),  # two slips
+        ("意向不到", "意想不到", "misspelt"),  # the slip makes a word
+        ("凭空拟造", "凭空捏造", "misspelt"),  # a near sound
+        ("针贬时弊", "针砭时弊", "misspelt"),  # an idiom that only a verdict lists
+        ("踔厉奋发", "踔厉奋发", "exact"),  # far commoner than the dictionaries' 踔厉风发
+        ("爱财如命", "爱财如命", "exact"),
         ("坐无虚席", "座无虚席", "misspelt"),  # folding merges 坐 and 座
         ("无精打彩", "无精打采", "variant"),  # the more frequent of the two
         ("狂风骤雨", "狂风骤雨", "exact"),
@@ -101,6 +107,12 @@ def test_spellings(nlp, written, canonical, match):
 @pytest.mark.parametrize("written", ["靠天吃水", "不干不湿", "人去店空"])
 def test_a_writers_own_variation_is_no_misspelling(nlp, written):
     assert (written, "misspelt") not in spans(nlp(f"他，{written}。"), "match")
+
+
+def test_a_misspelt_prefab_keeps_its_label(nlp):
+    doc = nlp("真相终于付出水面。")
+    assert spans(doc, "canonical", "match") == [("付出水面", "浮出水面", "misspelt")]
+    assert doc.spans["qie"][0].label_ == "PREFAB"
 
 
 def test_the_text_decides_the_script_where_the_span_does_not(nlp):

@@ -48,14 +48,16 @@ def test_from_a_corpus_to_a_detector(tmp_path, sample):
         for a, b in zip("他她你我谁咱", "呀啊吧呢啦哦", strict=True)
     )
     (tmp_path / "more.txt").write_text(extra, "utf-8")
-    (tmp_path / "labels.tsv").write_text("云卷风舒\tPREFAB\n从未出现\tPREFAB\n", "utf-8")
+    verdicts = "云卷风舒\tPREFAB\n從未出現\tIDIOM\n守株待兔\tNONE\n"
+    (tmp_path / "labels.tsv").write_text(verdicts, "utf-8")
     (tmp_path / "out.txt").write_text("畫蛇添足\n", "utf-8")
     index, lexicon, evidence = (
         tmp_path / name for name in ("index", "lexicon.jsonl", "evidence.npz")
     )
     qie("index", sample / "corpus", tmp_path / "more.txt", "-o", index)
     shared = [index, "--evidence", evidence, "--exclude", tmp_path / "out.txt"]
-    qie("train", "lexicon", *shared, "--labels", tmp_path / "labels.tsv", "-o", lexicon)
+    shared += ["--labels", tmp_path / "labels.tsv"]
+    qie("train", "lexicon", *shared, "-o", lexicon)
     qie("train", "examples", *shared, "--lexicon", lexicon, "-o", tmp_path)
     paths = {
         "train": tmp_path / "train.spacy",
@@ -80,7 +82,8 @@ def test_from_a_corpus_to_a_detector(tmp_path, sample):
     ]
     detector = nlp.get_pipe("qie_detector")
     assert detector.lookup("画蛇添足") is None
-    assert detector.lookup("从未出现") is None
+    assert detector.lookup("守株待兔") is None
+    assert detector.lookup("从未出现").label == "IDIOM"
 
 
 def test_a_users_spans_teach_the_model_and_changes_reach_the_lexicon(nlp, tmp_path):

@@ -11,6 +11,7 @@ from spacy.tokens import Doc
 from spacy.training import Example
 
 from spacy_qie.errors import InputError, QieError
+from spacy_qie.pipeline import attributes
 
 OURS = {"nlp": {"tokenizer": {"@tokenizers": "spacy_qie.CprTokenizer.v1"}}}
 
@@ -212,3 +213,21 @@ def test_a_damaged_tokenizer_is_refused(nlp, tmp_path, name, damage):
 )
 def test_sentences(nlp, sentences):
     assert [sentence.text_with_ws for sentence in nlp("".join(sentences)).sents] == sentences
+
+
+def test_the_mode_can_change_after_use(fresh_nlp, sample):
+    text = (sample / "text.txt").read_text("utf-8")
+    greedy = spacy.load("zh_qie", config={"nlp.tokenizer.mode": "greedy"}).tokenizer.cut(text)
+    assert [token.text for token in fresh_nlp.make_doc(text)] != greedy
+    fresh_nlp.tokenizer.mode = "greedy"
+    assert fresh_nlp.tokenizer.cut(text) == greedy
+
+
+@given(st.text(min_size=1, max_size=6))
+def test_the_quick_attributes_are_spacys(text):
+    assert all(quick(text) == plain(text) for plain, quick in attributes._BUILT_IN.items())
+
+
+def test_a_text_past_the_limit_is_refused(nlp):
+    with pytest.raises(InputError, match="at most 100,000,000"):
+        nlp.tokenizer.cut("a" * 100_000_001)

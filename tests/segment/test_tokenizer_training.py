@@ -8,6 +8,7 @@ from spacy_qie.corpus.indexing import build_index
 from spacy_qie.errors import InputError, MissingError
 from spacy_qie.pipeline.gold import read_any_gold
 from spacy_qie.segment.gold import word_scores
+from spacy_qie.segment.labelling import Jury, Recipe
 from spacy_qie.segment.segmenter import Segmenter
 
 CONFIG = Path(__file__).parents[2] / "configs" / "tokenizer.cfg"
@@ -76,3 +77,17 @@ def test_gold_without_boundaries_and_a_missing_base_are_refused(tmp_path):
         assemble(base="zh_qie", gold=tmp_path / "raw.txt")
     with pytest.raises(MissingError, match="no pipeline"):
         assemble(base=tmp_path / "absent")
+
+
+def test_tagged_gold_is_refused_with_its_line(tmp_path):
+    (tmp_path / "a.txt").write_text("A/B 测试 。\n迈向/v  新/a  世纪/n\n", encoding="utf-8")
+    with pytest.raises(InputError, match=r"a\.txt.*2.*tags"):
+        read_any_gold(str(tmp_path / "a.txt"))
+
+
+def test_the_teachers_cache_follows_the_content_of_the_corpus(tmp_path):
+    def cache(text):
+        (tmp_path / "a.txt").write_text(text, encoding="utf-8")
+        return Jury({}, Recipe("bert", 1, 1), [str(tmp_path / "a.txt")], [], tmp_path).cache
+
+    assert cache("甲乙") == cache("甲乙") != cache("丙丁")
