@@ -62,7 +62,7 @@ def against_tags(model: str, paragraphs: Sequence[Tagged]) -> None:
     rows = [
         ("IDIOM against `i`: the Xinhua list", *compare(listed, gold, "IDIOM", {"i"}, {"l"})),
         (
-            "IDIOM against `i`: our lexicon, in context",
+            "IDIOM against `i`: `unseen` and `misspellings` off",
             *compare(plain, gold, "IDIOM", {"i"}, {"l"}),
         ),
         ("IDIOM against `i`: the detector", *compare(ours, gold, "IDIOM", {"i"}, {"l"})),
@@ -203,17 +203,14 @@ def _is_scored(span: Span) -> bool:
 def main() -> None:
     arguments = parser(__doc__)
     arguments.add_argument("--dev", action="store_true", help="use the development data")
-    arguments.add_argument("--speed", action="store_true", help="time the detector instead")
     args = arguments.parse_args()
     paragraphs, nlp = peoples_daily()[not args.dev], spacy.load(args.model)
-    if args.speed:
-        speed(nlp, paragraphs)
-        return
     against_tags(args.model, paragraphs)
     misspellings(
         nlp, args.data / "gold" / f"misspelt_idioms_lemon.{'dev' if args.dev else 'test'}.jsonl"
     )
     genres(nlp, args.data / "corpus")
+    speed(nlp, paragraphs)
 
 
 if __name__ == "__main__":

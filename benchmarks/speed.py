@@ -41,8 +41,8 @@ def each(function, texts):
     return lambda: deque(map(function, texts), 0)
 
 
-def piped(nlp, texts):
-    return lambda: deque(nlp.pipe(texts), 0)
+def piped(nlp, texts, **options):
+    return lambda: deque(nlp.pipe(texts, **options), 0)
 
 
 def rates(texts, runners, rounds=5):
@@ -105,6 +105,13 @@ def main():
     rows = [[name, *(f"{column[name]:.2f}" for column in columns)] for name in loaded]
     header = ["`nlp.pipe`", "sentences, cold vocabulary", "sentences", "documents"]
     print_table("Million characters a second", header, rows)
+
+    whole = loaded["`zh_qie`, whole pipeline"]
+    rows = []
+    for name, texts in list(inputs.items())[1:]:
+        runners = {count: piped(whole, texts, n_process=count) for count in (1, 2)}
+        rows.append([name, *(f"{rate:.2f}" for rate in rates(texts, runners, 2).values())])
+    print_table("Million characters a second", ["`zh_qie`", "one process", "`n_process=2`"], rows)
 
 
 if __name__ == "__main__":

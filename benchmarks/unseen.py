@@ -6,6 +6,7 @@ They leave every dictionary, the tokenizer's word lists and the labels. The corp
 import random
 import subprocess
 import sys
+import zlib
 from pathlib import Path
 
 import spacy
@@ -64,15 +65,16 @@ def train(build: Path, dictionaries: Path, out: Path) -> None:
 
 def main() -> None:
     arguments = parser(__doc__)
-    arguments.add_argument("--out", type=Path, default=Path("training/unseen"))
     arguments.add_argument("--seed", type=int, default=0)
     arguments.add_argument("--dev", action="store_true", help="use the development data")
     args = arguments.parse_args()
-    listed = args.out / "held_out.txt"
+    # Named after what it starts from, so that a run resumes but never takes an older one's steps.
+    out = args.build / f"unseen-{zlib.crc32((args.build / 'evidence.npz').read_bytes(), args.seed)}"
+    listed = out / "held_out.txt"
     if not listed.exists():
-        args.out.mkdir(parents=True, exist_ok=True)
+        out.mkdir(parents=True, exist_ok=True)
         listed.write_text("\n".join(choose(args.build / "lexicon.jsonl", args.seed)), "utf-8")
-    train(args.build, args.data / "lexicon", args.out)
+    train(args.build, args.data / "lexicon", out)
 
     fold = Folding.standard()
     held_out = set(fold(listed.read_text("utf-8")).split())
@@ -80,7 +82,7 @@ def main() -> None:
     rows = []
     for threshold in (0.5, 0.9):
         config = {"components": {"qie_detector": {"idiom_threshold": threshold}}}
-        nlp = spacy.load(args.out / "detector" / "model-last", config=config)
+        nlp = spacy.load(out / "detector" / "model-last", config=config)
         found = list(map(labeller(nlp), texts))
         labels = [
             spans.get((start, end))
