@@ -3,12 +3,12 @@
 import spacy
 
 from spacy_qie import CorpusIndex
-from spacy_qie.segment.evidence import CorpusEvidence
-from spacy_qie.segment.features import corpus_features, read_word_lists
-from spacy_qie.segment.fitness import estimate_words
 from spacy_qie.segment.gold import read_gold, word_scores
 from spacy_qie.segment.segmenter import Segmenter
-from spacy_qie.segment.training import Trainer, adapt
+from spacy_qie.segment.training.evidence import CorpusEvidence
+from spacy_qie.segment.training.features import corpus_features, read_word_lists
+from spacy_qie.segment.training.fitness import estimate_words
+from spacy_qie.segment.training.trainer import Trainer, adapt
 
 from .common import parser, peoples_daily, print_table
 

@@ -4,7 +4,7 @@ from typing import get_args
 
 from spacy_qie.corpus.association import MAX_LENGTH, SIGNIFICANT, STRONG
 from spacy_qie.corpus.files import read_jsonl
-from spacy_qie.expressions.dictionaries import MOE_HEADWORDS, read_listings
+from spacy_qie.expressions.building.dictionaries import MOE_HEADWORDS, read_listings
 from spacy_qie.expressions.multiword import Measure, extract_expressions
 
 from .common import parser, print_table

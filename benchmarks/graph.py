@@ -10,7 +10,7 @@ import numpy as np
 from sklearn.metrics import roc_auc_score
 
 from spacy_qie import CorpusIndex
-from spacy_qie.expressions.dictionaries import read_jieba
+from spacy_qie.expressions.building.dictionaries import read_jieba
 from spacy_qie.idiomaticity.cache import Cache
 from spacy_qie.idiomaticity.graph import build_graph, train_vectors
 from spacy_qie.idiomaticity.inventory import Inventory

@@ -14,7 +14,7 @@ import numpy as np
 from spacy_qie import CorpusIndex
 from spacy_qie.corpus.association import MAX_LENGTH, WINDOW
 from spacy_qie.corpus.folding import from_codes, is_han
-from spacy_qie.expressions.dictionaries import read_jieba
+from spacy_qie.expressions.building.dictionaries import read_jieba
 
 from .common import parser, print_table
 from .scale import command_rows, training_index

@@ -80,7 +80,7 @@ def _candidates(index: "CorpusIndex", lexicon: Path, idioms: Path) -> "Candidate
     """A name is beyond doubt if jieba tags it as a person or place and CC-CEDICT capitalises it."""
     from ..corpus.files import read_rows
     from ..corpus.folding import from_codes
-    from ..expressions.dictionaries import read_jieba
+    from ..expressions.building.dictionaries import read_jieba
     from ..expressions.glosses import read_cedict
     from ..expressions.prefabs import extract_prefabs
     from ..idiomaticity.experiments.groups import Candidates

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from spacy.language import Language
 
     from ..corpus.folding import Folding
-    from ..expressions.dictionaries import Listing
+    from ..expressions.building.dictionaries import Listing
 
 lexicon_app = typer.Typer(help="List or change a pipeline's expressions.", no_args_is_help=True)
 app.add_typer(lexicon_app, name="lexicon")
@@ -35,7 +35,7 @@ def idioms(
 ) -> None:
     """List the idioms on which the dictionaries agree, in all their listed spellings."""
     from ..corpus.files import output_file
-    from ..expressions.idioms import select_idioms
+    from ..expressions.building.idioms import select_idioms
 
     texts = select_idioms(_listings(dictionaries, labels, exclude))
     with output_file(output, inputs=filter(None, [labels, exclude])) as stream:
@@ -56,9 +56,9 @@ def lexicon(
     """Build the lexicon of idioms, prefabs and names, and the detector's evidence."""
     from ..corpus.files import output_file, write_jsonl
     from ..corpus.index import CorpusIndex
-    from ..expressions.building import build_lexicon, check_index
-    from ..expressions.idioms import select_idioms
-    from ..expressions.usage import measure_usage
+    from ..expressions.building.entries import build_lexicon, check_index
+    from ..expressions.building.idioms import select_idioms
+    from ..expressions.building.usage import measure_usage
 
     corpus = check_index(CorpusIndex.from_disk(index))
     listings = _listings(dictionaries, labels, exclude, corpus.folding)
@@ -91,9 +91,9 @@ def examples(
 
     from ..corpus.files import output_folder
     from ..corpus.index import CorpusIndex
-    from ..expressions.idioms import may_be_set_phrase, select_ruled_out
+    from ..expressions.building.idioms import may_be_set_phrase, select_ruled_out
     from ..expressions.lexicon import Entry
-    from ..pipeline.detector_examples import label_passages, sample_passages
+    from ..pipeline.detector.examples import label_passages, sample_passages
 
     corpus, nlp = CorpusIndex.from_disk(index), _blank(tokenizer)
     detector: Any = nlp.add_pipe("qie_detector", config={"unseen": False})
@@ -160,8 +160,8 @@ def _listings(
     folding: "Folding | None" = None,
 ) -> dict[str, "Listing"]:
     from ..corpus.files import read_rows
+    from ..expressions.building.dictionaries import read_listings
     from ..expressions.changes import read_changes
-    from ..expressions.dictionaries import read_listings
 
     excluded = [cells[0] for _, cells in read_rows(exclude)] if exclude else []
     return read_listings(dictionaries, excluded, folding, read_changes(labels) if labels else None)

@@ -12,7 +12,7 @@ from .lexicon import Exclude, Folder
 from .options import Inputs, load_pipeline, needs_extra
 
 if TYPE_CHECKING:
-    from ..segment.labelling import Cutter
+    from ..segment.training.labelling import Cutter
 
 
 @train.command()
@@ -20,7 +20,7 @@ def words(output: Folder, exclude: Exclude = None) -> None:
     """Write the dictionaries of jieba and CC-CEDICT as word lists for the tokenizer."""
     from ..corpus.files import output_file, read_rows
     from ..corpus.folding import Folding
-    from ..expressions.dictionaries import read_jieba
+    from ..expressions.building.dictionaries import read_jieba
     from ..expressions.glosses import read_cedict
 
     fold = Folding.standard()
@@ -55,9 +55,9 @@ def labels(
     """Write corpus text with spaces between its words, as a vote of teachers puts them."""
     from ..corpus.files import find_files, output_file
     from ..segment.gold import read_gold
-    from ..segment.labelling import Jury, Recipe
+    from ..segment.training.labelling import Jury, TeacherRecipe
 
-    files, recipe = find_files(corpus), Recipe(bert, layers, tuning)
+    files, recipe = find_files(corpus), TeacherRecipe(bert, layers, tuning)
     jury = Jury(_cutters(pkuseg), recipe, files, list(read_gold(gold)), cache)
     texts = jury.choose(characters, _tokenizer(draft).segmenter if draft else None)
     with needs_extra("train"), output_file(output, inputs=[*files, gold]) as stream:

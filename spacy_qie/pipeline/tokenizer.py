@@ -136,16 +136,16 @@ class CprTokenizer(StoredAsFiles):
             self._set_words({**start.words, **self._words})
         if not (index or gold or idioms):
             return
-        from ..segment import training
-        from ..segment.features import read_word_lists
+        from ..segment.training import trainer
+        from ..segment.training.features import read_word_lists
 
         sentences = [words for path in find_files(gold or []) for words in read_any_gold(path)]
         lists = read_word_lists(word_lists) if word_lists else []
         listed = [cells[0] for _, cells in read_rows(idioms)] if idioms else None
         if index:
-            model = training.train(index, sentences, lists, listed or [], size, epochs)
+            model = trainer.train(index, sentences, lists, listed or [], size, epochs)
         else:
-            model = training.adapt(self.model, sentences, lists, listed, epochs)
+            model = trainer.adapt(self.model, sentences, lists, listed, epochs)
         self._set_model(model)
 
     def from_disk(self, path: str | Path, **kwargs: Any) -> "CprTokenizer":

@@ -11,6 +11,7 @@ from spacy_qie.corpus.folding import Folding, to_codes
 from spacy_qie.corpus.indexing import build_index
 from spacy_qie.expressions import glosses, spelling
 from spacy_qie.expressions.alphabet import Alphabet, pack
+from spacy_qie.expressions.building.frames import count_fillers
 from spacy_qie.expressions.context import IMPOSSIBLE, REACH, readings
 from spacy_qie.expressions.evidence import (
     FIELDS,
@@ -21,7 +22,6 @@ from spacy_qie.expressions.evidence import (
 )
 from spacy_qie.expressions.features import MEASURES, SYMBOLS
 from spacy_qie.expressions.finder import Finder, Weights
-from spacy_qie.expressions.frames import count_fillers
 from spacy_qie.expressions.lexicon import LABELS, Entry, Lexicon
 from spacy_qie.expressions.spelling import LIKENESS_COLUMNS, sound_slips
 

@@ -6,13 +6,13 @@ import pytest
 
 from spacy_qie.corpus.folding import from_codes
 from spacy_qie.corpus.indexing import build_index
-from spacy_qie.expressions.dictionaries import Listing
+from spacy_qie.expressions.building.dictionaries import Listing
+from spacy_qie.expressions.building.idioms import select_idioms
+from spacy_qie.expressions.building.variants import group_spellings
 from spacy_qie.expressions.glosses import CedictEntry
-from spacy_qie.expressions.idioms import select_idioms
 from spacy_qie.expressions.lexicon import MISSPELT, VARIANT
 from spacy_qie.expressions.prefabs import extract_prefabs
 from spacy_qie.expressions.spelling import SAME_SOUND, UNLIKE
-from spacy_qie.expressions.variants import group_spellings
 
 
 def listing(text, sources, gloss=None, **more):

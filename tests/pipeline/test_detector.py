@@ -13,7 +13,7 @@ from spacy.tokens import Doc, DocBin, Span
 
 from spacy_qie.errors import InputError, StorageError
 from spacy_qie.expressions import glosses
-from spacy_qie.pipeline import detector_tokens
+from spacy_qie.pipeline.detector import tokens as detector_tokens
 
 
 def spans(doc, *names):

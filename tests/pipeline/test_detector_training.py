@@ -13,8 +13,8 @@ from spacy.training import Example
 from spacy_qie.cli import main
 from spacy_qie.errors import InputError
 from spacy_qie.expressions.features import MEASURES, SYMBOLS
-from spacy_qie.pipeline.detector_model import build_classifier
-from spacy_qie.pipeline.detector_training import score_spans
+from spacy_qie.pipeline.detector.model import build_classifier
+from spacy_qie.pipeline.detector.training import score_spans
 
 CONFIGS = Path(__file__).parents[2] / "configs"
 

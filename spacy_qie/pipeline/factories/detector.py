@@ -10,14 +10,14 @@ from thinc.api import Model
 
 @registry.architectures("spacy_qie.CandidateClassifier.v1")
 def make_classifier(rows: int, width: int, hidden_width: int) -> Model:
-    from ..detector_model import build_classifier
+    from ..detector.model import build_classifier
 
     return build_classifier(rows, width, hidden_width)
 
 
 @registry.scorers("spacy_qie.detector_scorer.v1")
 def make_scorer() -> Callable[..., dict[str, Any]]:
-    from ..detector_training import score_spans
+    from ..detector.training import score_spans
 
     return score_spans
 
@@ -75,7 +75,7 @@ def make_detector(
     idiom_threshold: float,
     scorer: Callable[..., dict[str, Any]] | None,
 ) -> Any:
-    from ..detector import Detector, Settings
+    from ..detector.component import Detector, Settings
 
     settings = Settings(spans_key, threshold, tuple(labels), misspellings, unseen, idiom_threshold)
     return Detector(nlp.vocab, model, name, settings, scorer=scorer, tokenizer=nlp.tokenizer)

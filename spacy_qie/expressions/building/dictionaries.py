@@ -9,11 +9,11 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ..corpus.files import read_jsonl, read_lines
-from ..corpus.folding import HAN, Folding
-from ..errors import InputError, MissingError
-from .glosses import CedictEntry, package_file, read_cedict
-from .scripts import both_scripts, plain_glyphs
+from ...corpus.files import read_jsonl, read_lines
+from ...corpus.folding import HAN, Folding
+from ...errors import InputError, MissingError
+from ..glosses import CedictEntry, package_file, read_cedict
+from ..scripts import both_scripts, plain_glyphs
 
 # Optional files of the dictionary folder. They vote, and give no headwords.
 LISTS = {"moe": "moe_idioms_2011.tsv", "thuocl": "THUOCL_chengyu.txt", "large": "chengyu_50k.txt"}

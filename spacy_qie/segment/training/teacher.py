@@ -13,8 +13,8 @@ import torch
 from tqdm import tqdm
 from transformers import AutoModel, AutoTokenizer, get_linear_schedule_with_warmup, logging
 
-from ..corpus.files import output_file
-from ..errors import MissingError
+from ...corpus.files import output_file
+from ...errors import MissingError
 
 BATCH_CHARACTERS = 768
 LEARNING_RATE = 1e-4

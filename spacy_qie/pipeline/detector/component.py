@@ -14,21 +14,21 @@ from spacy.training import Example, validate_examples
 from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer, set_dropout_rate
 
-from ..corpus.folding import Folding
-from ..errors import InputError
-from ..expressions.changes import read_changes
-from ..expressions.evidence import Evidence
-from ..expressions.finder import Finder, Found, Search
-from ..expressions.keys import NO_ROW
-from ..expressions.lexicon import LABELS, NONE, Entry, Lexicon, check_expression, read_entries
-from ..expressions.scripts import Script
-from .detector_extensions import register_extensions
-from .detector_model import load_weights, pack_weights, weights_of
-from .detector_tokens import locked_offsets, split_tokens, token_array
-from .detector_training import UNKNOWN, count, gradient, training_rows
-from .installed import DEFAULT_PIPELINE, component_folder
-from .stored import Sources, StoredAsFiles
-from .texts import text_of
+from ...corpus.folding import Folding
+from ...errors import InputError
+from ...expressions.changes import read_changes
+from ...expressions.evidence import Evidence
+from ...expressions.finder import Finder, Found, Search
+from ...expressions.keys import NO_ROW
+from ...expressions.lexicon import LABELS, NONE, Entry, Lexicon, check_expression, read_entries
+from ...expressions.scripts import Script
+from ..installed import DEFAULT_PIPELINE, component_folder
+from ..stored import Sources, StoredAsFiles
+from ..texts import text_of
+from .extensions import register_extensions
+from .model import load_weights, pack_weights, weights_of
+from .tokens import locked_offsets, split_tokens, token_array
+from .training import UNKNOWN, count, gradient, training_rows
 
 register_extensions()
 

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..corpus.ngrams import NgramTable
+from ...corpus.ngrams import NgramTable
+from ..prefabs import MAX_EXTENSION, MIN_PMI, extension, pmi
 from .dictionaries import Listing
-from .prefabs import MAX_EXTENSION, MIN_PMI, extension, pmi
 from .usage import ALIGNED, NEIGHBOURS, OPENING, PAUSED, TOPIC, Usage
 
 NAME_CLASSES = {"nr", "nrt", "nrfg", "ns", "nt"}

@@ -6,12 +6,12 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from ..corpus.folding import Folding, is_han, to_codes
-from ..corpus.index import CorpusIndex
-from ..errors import MissingError
-from .alphabet import MAX_NUMBER, RARE, TABLE_SIZE, Alphabet
-from .glosses import read_cedict
-from .spelling import LIKENESS_COLUMNS, onset, sound_slips
+from ...corpus.folding import Folding, is_han, to_codes
+from ...corpus.index import CorpusIndex
+from ...errors import MissingError
+from ..alphabet import MAX_NUMBER, RARE, TABLE_SIZE, Alphabet
+from ..glosses import read_cedict
+from ..spelling import LIKENESS_COLUMNS, onset, sound_slips
 
 
 def build_alphabet(index: CorpusIndex, idioms: Iterable[str]) -> Alphabet:

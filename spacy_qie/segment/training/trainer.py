@@ -6,11 +6,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..corpus.folding import HAN, Folding
-from ..corpus.index import CorpusIndex
-from ..corpus.opener import StrPath
-from ..errors import InputError
-from .decoders import FITNESS_SCALE, TRAINED_LENGTH, UNIT
+from ...corpus.folding import HAN, Folding
+from ...corpus.index import CorpusIndex
+from ...corpus.opener import StrPath
+from ...errors import InputError
+from ..decoders import FITNESS_SCALE, TRAINED_LENGTH, UNIT
+from ..model import Model
+from ..ngrams import Ngrams
+from ..table import REACH, find_rows, weights_of
 from .evidence import CorpusEvidence
 from .features import (
     Features,
@@ -22,10 +25,7 @@ from .features import (
 )
 from .fitness import estimate_words
 from .lessons import Lessons
-from .model import Model
-from .ngrams import Ngrams
 from .regression import fit_weights
-from .table import REACH, find_rows, weights_of
 
 Sentences = Sequence[list[str]]
 _IDIOM = re.compile(f"[{HAN}]{{{TRAINED_LENGTH},}}")

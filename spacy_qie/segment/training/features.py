@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..corpus.files import find_files, read_rows
-from .decoders import CPR_SCALE, FITNESS_SCALE, NO_WORD
+from ...corpus.files import find_files, read_rows
+from ..decoders import CPR_SCALE, FITNESS_SCALE, NO_WORD
+from ..ngrams import Ngrams
 from .evidence import Evidence
-from .ngrams import Ngrams
 
 Features = dict[str, np.ndarray]  # under each name, a small number for each n-gram
 

@@ -10,15 +10,15 @@ from typing import NamedTuple
 import numpy as np
 from tqdm import tqdm
 
-from ..corpus.index import CorpusIndex
-from . import decoders
-from .characters import character_table, kind_ranges
-from .decoders import FITNESS_SCALE, NO_WORD, UNKNOWN_FITNESS
+from ...corpus.index import CorpusIndex
+from .. import decoders
+from ..characters import character_table, kind_ranges
+from ..decoders import FITNESS_SCALE, NO_WORD, UNKNOWN_FITNESS
+from ..ngrams import Ngrams
+from ..rules import apply_pair_rules
+from ..sheet import read
+from ..table import MAX_LENGTH, find_rows
 from .evidence import CorpusEvidence, Evidence
-from .ngrams import Ngrams
-from .rules import apply_pair_rules
-from .sheet import read
-from .table import MAX_LENGTH, find_rows
 
 
 class Recipe(NamedTuple):

@@ -10,8 +10,8 @@ from pathlib import Path
 import numpy as np
 from tqdm import tqdm
 
-from ..corpus.files import read_records
-from .segmenter import Segmenter
+from ...corpus.files import read_records
+from ..segmenter import Segmenter
 
 _SENTENCE = re.compile(r"[^。！？；\s]{6,60}(?:[。！？；，]|$)")
 _CLAUSE = re.compile(r"[^。！？；，：\s]{4,50}[。！？；，：]")

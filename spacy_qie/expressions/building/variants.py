@@ -5,9 +5,9 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 
+from ..lexicon import MISSPELT, VARIANT
+from ..spelling import LIKE_SHAPE, LIKE_SOUND
 from .dictionaries import Listing
-from .lexicon import MISSPELT, VARIANT
-from .spelling import LIKE_SHAPE, LIKE_SOUND
 
 # The Xinhua list ends a secondary entry with 同“its main entry”.
 _SAME_AS = re.compile(r"[同见]“?(\w{4,})”[。\s]*$")

@@ -4,9 +4,9 @@ import numpy as np
 from numba import njit
 from tqdm import trange
 
-from .decoders import FIRST_GAP
-from .sheet import MARGIN
-from .table import REACH
+from ..decoders import FIRST_GAP
+from ..sheet import MARGIN
+from ..table import REACH
 
 _BLOCK = 48  # gaps scored together
 _PAD = 2 * REACH

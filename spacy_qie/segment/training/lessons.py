@@ -6,16 +6,16 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from ..corpus.folding import Folding
-from .characters import BOUNDARY, HANZI, character_table, kind_ranges, look_up
-from .decoders import TRAINED_LENGTH
-from .gold import cuts_of
-from .hashing import keys_of
-from .ngrams import padded
-from .rules import apply_pair_rules
-from .segmenter import encode
-from .sheet import MARGIN, OPEN, SYMBOL, VERDICT, read
-from .table import MAX_LENGTH
+from ...corpus.folding import Folding
+from ..characters import BOUNDARY, HANZI, character_table, kind_ranges, look_up
+from ..decoders import TRAINED_LENGTH
+from ..gold import cuts_of
+from ..hashing import keys_of
+from ..ngrams import padded
+from ..rules import apply_pair_rules
+from ..segmenter import encode
+from ..sheet import MARGIN, OPEN, SYMBOL, VERDICT, read
+from ..table import MAX_LENGTH
 
 
 @dataclass

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..corpus.ngrams import NgramTable
-from .decoders import CPR_SCALE
-from .ngrams import Ngrams, padded
-from .table import MAX_LENGTH
+from ...corpus.ngrams import NgramTable
+from ..decoders import CPR_SCALE
+from ..ngrams import Ngrams, padded
+from ..table import MAX_LENGTH
 
 
 class Evidence(NamedTuple):

@@ -5,12 +5,12 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
-from ..corpus.folding import to_codes
-from ..corpus.index import CorpusIndex
-from ..corpus.ngrams import NgramTable
-from . import evidence as fields
-from .alphabet import RARE, Alphabet, pack
-from .evidence import (
+from ...corpus.folding import to_codes
+from ...corpus.index import CorpusIndex
+from ...corpus.ngrams import NgramTable
+from .. import evidence as fields
+from ..alphabet import RARE, Alphabet, pack
+from ..evidence import (
     EXACT_COUNTS,
     FIELDS,
     MAX_LEVEL,
@@ -20,8 +20,8 @@ from .evidence import (
     Evidence,
     compile_table,
 )
+from ..prefabs import cohesion
 from .frames import count_fillers
-from .prefabs import cohesion
 from .usage import ALIGNED, NEIGHBOURS, TOPIC, Usage
 
 # The shares of the table that go to n-grams of two, three and four characters.

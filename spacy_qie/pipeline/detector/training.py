@@ -15,10 +15,10 @@ from spacy.scorer import PRFScore
 from spacy.tokens import Doc
 from spacy.training import Example
 
-from ..errors import InputError
-from ..expressions.finder import Finder
-from ..expressions.lexicon import LABELS, NONE, PROPER
-from .detector_tokens import token_array
+from ...errors import InputError
+from ...expressions.finder import Finder
+from ...expressions.lexicon import LABELS, NONE, PROPER
+from .tokens import token_array
 
 UNKNOWN, UNLISTED = -1, len(LABELS)
 # The examples show nearly all listed expressions, but only a sample of the other candidates.

@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 from spacy.tokens import Doc, Span
 
-from ..corpus.folding import from_codes
-from ..corpus.index import CorpusIndex
-from ..expressions.lexicon import Entry
-from .detector import Detector
+from ...corpus.folding import from_codes
+from ...corpus.index import CorpusIndex
+from ...expressions.lexicon import Entry
+from .component import Detector
 
 _WIDTH = 6  # characters on each side of an expression
 _PASSAGE = 60

@@ -4,18 +4,18 @@ import functools
 import math
 from collections.abc import Iterator, Mapping
 
-from ..corpus.folding import to_codes
-from ..corpus.index import CorpusIndex
-from ..errors import InputError
+from ...corpus.folding import to_codes
+from ...corpus.index import CorpusIndex
+from ...errors import InputError
+from ..evidence import Evidence
+from ..glosses import read_cedict
+from ..lexicon import MISSPELT, VARIANT, Entry
+from ..scripts import both_scripts
+from ..spelling import LIKE_SOUND
 from .dictionaries import Listing, read_jieba
-from .evidence import Evidence
-from .glosses import read_cedict
 from .idioms import select_idioms, select_ruled_out
-from .lexicon import MISSPELT, VARIANT, Entry
 from .likeness import build_alphabet
-from .scripts import both_scripts
 from .selection import NAME_CLASSES, four_grams, is_rare_prefab, label_of
-from .spelling import LIKE_SOUND
 from .tabulation import tabulate
 from .usage import Usage
 from .variants import SlipKind, agreement, frames, group_spellings

@@ -7,11 +7,11 @@ from itertools import islice
 import numpy as np
 from tqdm import tqdm
 
-from ..corpus.folding import from_codes, is_han, to_codes
-from ..corpus.index import CorpusIndex
-from ..segment.jit import kernel
-from ..segment.segmenter import Segmenter
-from .prefabs import cohesion
+from ...corpus.folding import from_codes, is_han, to_codes
+from ...corpus.index import CorpusIndex
+from ...segment.jit import kernel
+from ...segment.segmenter import Segmenter
+from ..prefabs import cohesion
 
 PARTS = 128  # dispersion is over this many equal parts of the corpus
 _BLOCK = 1 << 17

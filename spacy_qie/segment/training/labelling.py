@@ -11,12 +11,12 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 from tqdm import tqdm
 
-from ..corpus.files import output_file
-from ..corpus.scripts import convert
-from ..corpus.storage import Format
-from .gold import cuts_of
+from ...corpus.files import output_file
+from ...corpus.scripts import convert
+from ...corpus.storage import Format
+from ..gold import cuts_of
+from ..segmenter import Segmenter
 from .sampling import any_sentences, doubted_clauses, sample_texts
-from .segmenter import Segmenter
 
 if TYPE_CHECKING:
     from .teacher import Teacher
@@ -41,7 +41,7 @@ def simplified(text: str) -> str:
     return text if convert("t2s", text) == text else convert("tw2s", text)
 
 
-class Recipe(NamedTuple):
+class TeacherRecipe(NamedTuple):
     """How the teacher is made: from so many `layers` of `bert`, tuned on so many characters."""
 
     bert: str
@@ -55,7 +55,7 @@ class Jury:
     def __init__(
         self,
         cutters: Mapping[str, Cutter],
-        recipe: Recipe,
+        recipe: TeacherRecipe,
         corpus: Sequence[str],
         gold: Sequence[list[str]],
         cache: Path,

@@ -4,11 +4,11 @@ from collections import defaultdict
 
 import numpy as np
 
-from ..corpus.index import CorpusIndex
-from ..segment.jit import kernel
-from .alphabet import RARE, Alphabet, pack
-from .evidence import compile_table, look_up
-from .spelling import LIKE_SOUND
+from ...corpus.index import CorpusIndex
+from ...segment.jit import kernel
+from ..alphabet import RARE, Alphabet, pack
+from ..evidence import compile_table, look_up
+from ..spelling import LIKE_SOUND
 
 _BLOCK = 1 << 22
 _BLANKS = np.uint64(0xFFFF) << np.arange(48, -1, -16, dtype=np.uint64)

@@ -4,7 +4,7 @@ import warnings
 
 from spacy.tokens import Span
 
-from ..expressions import glosses
+from ...expressions import glosses
 
 
 def register_extensions() -> None:

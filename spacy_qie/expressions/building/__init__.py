@@ -1,0 +1,1 @@
+"""Building the lexicon and its evidence from dictionaries and a corpus. Start at `entries`."""

@@ -1,0 +1,1 @@
+"""`qie_detector`: the component, its thinc model and its training. Start at `component`."""

@@ -1,0 +1,1 @@
+"""Labelling text and training a tokenizer on it. Start at `trainer` and `labelling`."""
