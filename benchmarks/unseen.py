@@ -80,7 +80,7 @@ def main() -> None:
     held_out = set(fold(listed.read_text("utf-8")).split())
     texts, gold = zip(*tagged_texts(peoples_daily()[not args.dev]), strict=True)
     rows = []
-    for threshold in (0.5, 0.9):
+    for threshold in (0.4, 0.9):
         config = {"components": {"qie_detector": {"idiom_threshold": threshold}}}
         nlp = spacy.load(out / "detector" / "model-last", config=config)
         found = list(map(labeller(nlp), texts))

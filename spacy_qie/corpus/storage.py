@@ -114,4 +114,7 @@ def pack_strings(strings: Iterable[str]) -> np.ndarray:
 
 
 def unpack_strings(array: np.ndarray) -> list[str]:
-    return array.tobytes().decode(errors="replace").split("\n")[:-1]
+    try:
+        return array.tobytes().decode().split("\n")[:-1]
+    except UnicodeDecodeError:
+        raise StorageError("A stored list of words is damaged: build it again.") from None

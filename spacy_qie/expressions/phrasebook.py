@@ -93,10 +93,7 @@ class Phrasebook:
     @classmethod
     def load(cls, source: bytes | Path) -> "Phrasebook":
         arrays, meta = FORMAT.unpack(source, _SCHEMA)
-        try:
-            keys, counts = unpack_strings(arrays["keys"]), arrays["counts"]
-        except UnicodeDecodeError:
-            raise FORMAT.damaged("its expressions are not text") from None
+        keys, counts = unpack_strings(arrays["keys"]), arrays["counts"]
         FORMAT.require(counts.shape == (len(keys), 2), "its counts do not fit")
         FORMAT.require(counts.all() and (counts[:, 0] <= counts[:, 1]).all(), "a count is wrong")
         return cls(keys, counts, Folding(arrays["folding"]), " " * bool(meta.get("spaced")))

@@ -87,8 +87,8 @@ def test_from_a_corpus_to_a_detector(tmp_path, sample):
 
 
 def test_a_users_spans_teach_the_model_and_changes_reach_the_lexicon(nlp, tmp_path):
-    text = "我们都在摸鱼划水，那里山高坡陡。"
-    docs = [reference(nlp, text, [("摸鱼划水", "PREFAB")], ["山高坡陡"], partial=True)]
+    text = "我们都在摸鱼划水，那里山陡路滑。"
+    docs = [reference(nlp, text, [("摸鱼划水", "PREFAB")], ["山陡路滑"], partial=True)]
     DocBin(docs=docs).to_disk(tmp_path / "train.spacy")
     DocBin().to_disk(tmp_path / "dev.spacy")
     (tmp_path / "changes.tsv").write_text("画蛇添足\tNONE\n", "utf-8")
@@ -103,7 +103,7 @@ def test_a_users_spans_teach_the_model_and_changes_reach_the_lexicon(nlp, tmp_pa
 
     before, after = doubts(nlp), doubts(taught)
     assert after["摸鱼划水"] < before["摸鱼划水"]
-    assert after["山高坡陡"] > before["山高坡陡"]
+    assert after["山陡路滑"] > before["山陡路滑"]
     doc = taught("画蛇添足，化险为夷。")
     assert labelled(doc) == [("化险为夷", "IDIOM")]
     assert doc.spans["qie"][0]._.compoundness is not None
@@ -134,7 +134,7 @@ def test_a_strange_label_is_refused(nlp):
 
 
 def test_the_embeddings_get_their_true_gradient(monkeypatch):
-    monkeypatch.setattr("spacy_qie.pipeline.detector_model._HIDDEN_SYMBOLS", 0)
+    monkeypatch.setattr("spacy_qie.pipeline.detector.model._HIDDEN_SYMBOLS", 0)
     layer = build_classifier(rows=9, width=3, hidden_width=4).initialize().get_ref("inputs")
     random = np.random.default_rng(0)
     rows = np.hstack([random.integers(0, 12, (5, SYMBOLS)), random.random((5, MEASURES))]).astype(

@@ -4,7 +4,7 @@ import functools
 import math
 from collections.abc import Iterator, Mapping
 
-from ...corpus.folding import to_codes
+from ...corpus.folding import Folding, to_codes
 from ...corpus.index import CorpusIndex
 from ...errors import InputError
 from ..evidence import Evidence
@@ -16,7 +16,7 @@ from .dictionaries import Listing, read_jieba
 from .idioms import select_idioms, select_ruled_out
 from .likeness import build_alphabet
 from .selection import NAME_CLASSES, four_grams, is_rare_prefab, label_of
-from .tabulation import tabulate
+from .tabulation import Notes, tabulate
 from .usage import Usage
 from .variants import SlipKind, agreement, frames, group_spellings
 
@@ -46,17 +46,20 @@ def build_lexicon(
     others = {key: each for key, each in listings.items() if key not in idiom_listings}
     entries += _other_entries(index, usage, others, slips)
     entries.sort(key=lambda entry: -entry.frequency)
+    words = [word for word in read_jieba() if len(word[0]) < 4]
+    notes = _notes(entries, listings, fold)
+    return entries, tabulate(index, usage, alphabet, words, sorted(idiom_listings), notes, size)
+
+
+def _notes(entries: list[Entry], listings: Mapping[str, Listing], fold: Folding) -> Notes:
     sought = {
         key: _familiarity(entry, listings[key])
         for entry in entries
         if len(key := fold(entry.text)) == 4 and _is_sought(entry, listings[key])
     }
-    words = [word for word in read_jieba() if len(word[0]) < 4]
     lists = {"xinhua", "moe", "thuocl", "revised", "cedict", "jieba"}
     phrases = [key for key, each in listings.items() if len(key) == 4 and each.sources & lists]
-    idioms, ruled_out = sorted(idiom_listings), select_ruled_out(listings)
-    evidence = tabulate(index, usage, alphabet, words, idioms, sought, phrases, ruled_out, size)
-    return entries, evidence
+    return Notes(sought, phrases, select_ruled_out(listings))
 
 
 def _is_sought(entry: Entry, listing: Listing) -> bool:

@@ -1,7 +1,8 @@
 """Pruning the corpus's n-grams to the table that the detector carries."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
+from typing import NamedTuple
 
 import numpy as np
 
@@ -30,23 +31,25 @@ _DICTIONARY_WEIGHT = 0.1  # of jieba's counts beside the corpus's, which may be 
 _WORD_CLASSES = str.split("n v a d nr ns nt nz m q r p c t f s z b vn ad an j l i u nrt nrfg")
 
 
+class Notes(NamedTuple):
+    """What the dictionaries and verdicts add to the corpus. All texts are folded."""
+
+    sought: Mapping[str, float]  # the expressions whose slips are traced, with log frequencies
+    phrases: Sequence[str]  # listed four-grams, which are seldom slips
+    ruled_out: Sequence[str]  # four-grams that the model may not mark
+
+
 def tabulate(
     index: CorpusIndex,
     usage: Usage,
     alphabet: Alphabet,
     dictionary: Iterable[tuple[str, int, str]],
     idioms: Sequence[str],
-    sought: Mapping[str, float],
-    phrases: Sequence[str],
-    ruled_out: Sequence[str],
+    notes: Notes,
     size: int,
 ) -> Evidence:
-    """About `size` n-grams. `dictionary` has words, counts and classes.
-
-    `sought` gives the expressions whose misspellings are sought, each with its log frequency.
-    `phrases` are listed four-grams, and so seldom slips of those. `ruled_out` are four-grams that
-    the model may not mark. All texts are folded.
-    """
+    """About `size` n-grams. `dictionary` has words, counts and classes. `idioms` are folded."""
+    sought, phrases = notes.sought, notes.phrases
     table, targets = index.ngrams, _codes(list(sought), 4)
     words: dict[str, tuple[float, int]] = {}
     for word, count, tag in sorted(dictionary, key=lambda entry: entry[1]):
@@ -60,30 +63,35 @@ def tabulate(
     parts.append(_four_gram_levels(table, usage, targets, int(size * _SHARES[4])))
     innocent = _codes(sorted(set(phrases) - set(sought)), 4)
     innocent = innocent[_near_misses(innocent, targets)]
-    parts.append(
-        (innocent, np.tile(np.eye(FIELDS)[fields.FREQUENCY] * ONLY_LISTED, (len(innocent), 1)))
-    )
+    parts.append((innocent, _only_listed(innocent)))
     packed, levels = [], []
     for codes, rows in parts:
         spelled = alphabet.numbers(codes)
         known = (spelled > RARE).all(1)
         packed.append(pack(spelled[known]))
         levels.append(rows[known])
-    spelled = alphabet.numbers(targets)
-    packed.append(pack(spelled) | np.uint64(NOTE))
-    levels.append(_note_levels(list(sought.values()), count_fillers(index, spelled, alphabet)))
-    packed.append(pack(alphabet.numbers(_codes(ruled_out, 4))) | np.uint64(NOTE))
-    levels.append(_note_levels([0] * len(ruled_out), np.zeros((len(ruled_out), 4))))
+    for codes, rows in _note_levels(index, alphabet, notes):
+        packed.append(pack(alphabet.numbers(codes)) | np.uint64(NOTE))
+        levels.append(rows)
     total = sum(int(counts.sum()) for counts in usage.words) + sum(c for c, _ in words.values())
     keys, firsts = np.unique(np.concatenate(packed), return_index=True)
     return Evidence(alphabet, *compile_table(keys, np.concatenate(levels)[firsts]), total)
 
 
-def _note_levels(familiarity: Sequence[float], fillers: np.ndarray) -> np.ndarray:
-    levels = np.zeros((len(fillers), FIELDS))
-    levels[:, fields.FREQUENCY] = ONLY_LISTED  # so that no note is empty
-    levels[:, fields.FAMILIARITY] = np.divide(familiarity, NATS_PER_LEVEL)
+def _note_levels(
+    index: CorpusIndex, alphabet: Alphabet, notes: Notes
+) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    sought, levels = _codes(list(notes.sought), 4), _only_listed(notes.sought)
+    fillers = count_fillers(index, alphabet.numbers(sought), alphabet)
+    levels[:, fields.FAMILIARITY] = np.divide(list(notes.sought.values()), NATS_PER_LEVEL)
     levels[:, fields.FILLERS : fields.FILLERS + 4] = np.log1p(fillers) / NATS_PER_LEVEL
+    yield sought, levels
+    yield _codes(notes.ruled_out, 4), _only_listed(notes.ruled_out)
+
+
+def _only_listed(rows: Sized) -> np.ndarray:
+    levels = np.zeros((len(rows), FIELDS))
+    levels[:, fields.FREQUENCY] = ONLY_LISTED
     return levels
 
 

@@ -46,7 +46,7 @@ def make_lexicon_editor(
         "labels": ["IDIOM", "PREFAB", "PROPER"],
         "misspellings": True,
         "unseen": True,
-        "idiom_threshold": 0.5,
+        "idiom_threshold": 0.4,
         "model": {
             "@architectures": "spacy_qie.CandidateClassifier.v1",
             "rows": 2000,
