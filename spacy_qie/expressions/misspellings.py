@@ -27,7 +27,7 @@ from .lexicon import COUNT, IDIOM, IS_USERS, LABEL
 from .spelling import LIKE_SHAPE, LIKE_SOUND, SAME_SOUND, slip_kind
 
 _SLIP_COSTS = np.array([1.9, 3.1, 3.9, 5.0, 6.2, 6.9])  # by kind
-_BIAS = 3.45  # set on development data, for under one false span in 20,000 characters of news
+_BIAS = 3.45  # set on development data, for about one false span in 20,000 characters of news
 _EASY_CHARACTERS = 3000  # a rarer character is miswritten in any way
 _USERS_FAMILIARITY = 3.0
 
