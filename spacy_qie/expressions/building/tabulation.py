@@ -49,8 +49,7 @@ def tabulate(
     size: int,
 ) -> Evidence:
     """About `size` n-grams. `dictionary` has words, counts and classes. `idioms` are folded."""
-    sought, phrases = notes.sought, notes.phrases
-    table, targets = index.ngrams, _codes(list(sought), 4)
+    table, targets = index.ngrams, _codes(list(notes.sought), 4)
     words: dict[str, tuple[float, int]] = {}
     for word, count, tag in sorted(dictionary, key=lambda entry: entry[1]):
         word_class = _WORD_CLASSES.index(tag) + 2 if tag in _WORD_CLASSES else 1
@@ -61,7 +60,7 @@ def tabulate(
         for n in (1, 2, 3)
     ]
     parts.append(_four_gram_levels(table, usage, targets, int(size * _SHARES[4])))
-    innocent = _codes(sorted(set(phrases) - set(sought)), 4)
+    innocent = _codes(sorted(set(notes.phrases) - set(notes.sought)), 4)
     innocent = innocent[_near_misses(innocent, targets)]
     parts.append((innocent, _only_listed(innocent)))
     packed, levels = [], []
