@@ -5,8 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from ..errors import InputError
-from .app import app, train
+from .app import group, train
 from .options import DEFAULT_MODEL, Encoding, Model, Output, load_pipeline
 
 if TYPE_CHECKING:
@@ -15,8 +14,7 @@ if TYPE_CHECKING:
     from ..corpus.folding import Folding
     from ..expressions.building.dictionaries import Listing
 
-lexicon_app = typer.Typer(help="List or change a pipeline's expressions.", no_args_is_help=True)
-app.add_typer(lexicon_app, name="lexicon")
+lexicon_app = group("lexicon", "List or change a pipeline's expressions.")
 
 Index = Annotated[Path, typer.Argument(help="A corpus index.")]
 Dictionaries = Annotated[Path | None, typer.Option(help="A folder of further idiom lists.")]
@@ -115,8 +113,9 @@ def examples(
 def list_entries(output: Output = None, model: Model = DEFAULT_MODEL) -> None:
     """Write the lexicon as JSONL, the most frequent expression first."""
     from ..corpus.files import write_jsonl
+    from ..formats.spans import detector_of
 
-    write_jsonl(output, (entry._asdict() for entry in _detector(load_pipeline(model)).entries()))
+    write_jsonl(output, (entry._asdict() for entry in detector_of(load_pipeline(model)).entries()))
 
 
 @lexicon_app.command()
@@ -129,18 +128,13 @@ def edit(
 ) -> None:
     """Save a copy of a pipeline with expressions added, relabelled or removed."""
     from ..corpus.files import output_folder
+    from ..formats.spans import detector_of
 
     nlp = load_pipeline(model)
     for path in changes:
-        _detector(nlp).add_file(path, label=label, encoding=encoding)
+        detector_of(nlp).add_file(path, label=label, encoding=encoding)
     with output_folder(output, inputs=changes, marker="meta.json") as folder:
         nlp.to_disk(folder)
-
-
-def _detector(nlp: "Language") -> Any:
-    if "qie_detector" not in nlp.component_names:
-        raise InputError("This pipeline has no qie_detector: name another with --model.")
-    return nlp.get_pipe("qie_detector")
 
 
 def _blank(tokenizer: str) -> "Language":

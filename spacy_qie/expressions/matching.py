@@ -121,17 +121,10 @@ def find_expressions(
             label, users = np.int64(rows[standard, LABEL]), rows[standard, IS_USERS]
             count = max(rows[standard, COUNT] + 1, _USERS_COUNT * users)
             inside, across = readings(numbers, start, end, pilots, slots, unknown)
-            odds = (
-                across
-                - min(inside, unknown - math.log(count) + _ACCIDENTS)
-                - _SPLIT_COST * _split_edges(edges, start, end)
-            )
-            if (
-                label == IDIOM
-                or users
-                or (edges[start] >= 0 and edges[end] >= 0)
-                or _spills(edges, start, end, label)
-            ):
+            split = _split_edges(edges, start, end)
+            odds = across - min(inside, unknown - math.log(count) + _ACCIDENTS)
+            odds -= _SPLIT_COST * split
+            if label == IDIOM or users or not split or _spills(edges, start, end, label):
                 rank = (8.0 if users else 4.0 if label == IDIOM else 1.5) + math.log(count) / 100
                 found.append(
                     (start, end, label, np.int64(rows[row, MATCH]), standard, _chance(odds), rank)

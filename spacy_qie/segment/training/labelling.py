@@ -61,7 +61,7 @@ class Jury:
         cache: Path,
     ) -> None:
         self.cutters, self.recipe, self.corpus, self.gold = cutters, recipe, corpus, gold
-        contents = [_digest(Path(file)) for file in corpus]
+        contents = list(map(_file_digest, corpus))
         self.cache = cache / _digest((contents, gold, list(cutters), tuple(recipe)))
 
     @functools.cached_property
@@ -130,11 +130,12 @@ def _cuts(text: str, shares: np.ndarray) -> np.ndarray:
 
 
 def _digest(value: object) -> str:
-    """Of a file's content, or of any other value's `repr`."""
-    if not isinstance(value, Path):
-        return hashlib.sha256(repr(value).encode()).hexdigest()[:16]
+    return hashlib.sha256(repr(value).encode()).hexdigest()[:16]
+
+
+def _file_digest(path: str) -> str:
     digest = hashlib.sha256()
-    with value.open("rb") as stream:
+    with Path(path).open("rb") as stream:
         while block := stream.read(1 << 20):
             digest.update(block)
     return digest.hexdigest()
