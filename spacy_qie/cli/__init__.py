@@ -10,6 +10,7 @@ import signal
 import sys
 
 from ..errors import QieError
+from ..garbage import rare_collection
 from .app import app
 
 
@@ -21,13 +22,10 @@ def main(arguments: list[str] | None = None) -> None:
             stream.reconfigure(encoding="utf-8", errors=stream.errors)
     # Unwind when told to stop, so that unfinished outputs are removed.
     previous = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
-    # Importing spaCy and Numba makes a great many objects that stay. Searching them for garbage,
-    # again and again and once more at exit, takes a quarter of a short run.
-    thresholds = gc.get_threshold()
-    gc.set_threshold(200_000)
-    atexit.register(gc.freeze)
+    atexit.register(gc.freeze)  # which spares a last search for garbage
     try:
-        app(arguments, prog_name="qie")
+        with rare_collection():
+            app(arguments, prog_name="qie")
     except QieError as error:
         sys.exit(f"qie: {error}")
     except OSError as error:
@@ -36,5 +34,4 @@ def main(arguments: list[str] | None = None) -> None:
     except MemoryError:
         sys.exit("qie: There is not enough memory: split the input or its longest text.")
     finally:
-        gc.set_threshold(*thresholds)
         signal.signal(signal.SIGTERM, previous)

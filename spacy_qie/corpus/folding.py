@@ -29,7 +29,7 @@ HAN = "".join(f"{chr(first)}-{chr(last)}" for first, last in HAN_RANGES)  # for 
 def to_codes(text: str) -> np.ndarray:
     """The code points of `text`, as read-only uint32."""
     try:
-        return np.frombuffer(text.encode("utf-32-le"), np.uint32)
+        return np.frombuffer(text.encode("utf-32"), np.uint32, -1, 4)  # quicker than utf-32-le
     except UnicodeEncodeError as error:
         raise InputError(
             f"The text has a lone surrogate at offset {error.start}, which is not a character: "

@@ -4,9 +4,8 @@ A cost is minus the logarithm of a probability, under a unigram model of words.
 """
 
 import numpy as np
-from numba import njit
 
-from ..segment.jit import helper
+from ..segment.jit import helper, kernel
 from .alphabet import NOT_HAN
 from .evidence import NATS_PER_LEVEL, WORD_COUNT, level, look_up
 
@@ -28,7 +27,7 @@ def word_cost(
     return unknown - count * NATS_PER_LEVEL if count or end - start == 1 else IMPOSSIBLE
 
 
-@njit(cache=True, no_cfunc_wrapper=True, _nrt=False)
+@kernel
 def readings(
     numbers: np.ndarray, start: int, end: int, pilots: np.ndarray, slots: np.ndarray, unknown: float
 ) -> tuple[float, float]:

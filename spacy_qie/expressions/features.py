@@ -1,9 +1,11 @@
 """What the model sees of four characters in no list, and its forward pass inside a kernel."""
 
+import math
+
 import numpy as np
 from numba import njit
 
-from ..segment.jit import OPTIONS, helper, kernel
+from ..segment.jit import allocating_kernel, helper
 from .alphabet import NOT_HAN
 from .evidence import (
     CPR,
@@ -86,7 +88,7 @@ def _scaled(found: int, field: int) -> float:
     return level(found, field) * (1 / 6) - 2
 
 
-@kernel
+@allocating_kernel
 def describe_all(
     packed: np.ndarray, listed: np.ndarray, pilots: np.ndarray, slots: np.ndarray
 ) -> np.ndarray:
@@ -96,7 +98,7 @@ def describe_all(
     return rows
 
 
-@kernel
+@allocating_kernel
 def find_candidates(
     numbers: np.ndarray, tokens: np.ndarray, pilots: np.ndarray, slots: np.ndarray
 ) -> np.ndarray:
@@ -112,7 +114,7 @@ def find_candidates(
     return starts[:count]
 
 
-@njit(fastmath=True, error_model="numpy", **OPTIONS)
+@helper(fastmath=True)
 def judge(
     row: np.ndarray,
     embeddings: np.ndarray,
@@ -128,7 +130,8 @@ def judge(
     width, size, units = embeddings.shape[1], hidden.shape[1], len(hidden)
     inputs, states = work[len(output) :], work[len(output) + size :]
     for symbol in range(SYMBOLS):
-        embedding = min(int(row[symbol]), len(embeddings) - 1)
+        embedding = np.int64(row[symbol])
+        embedding = embedding if embedding < len(embeddings) else len(embeddings) - 1
         for k in range(width):
             inputs[symbol * width + k] = embeddings[embedding, k]
     # Parallel halves: the first character with the third, and the second with the last.
@@ -143,13 +146,13 @@ def judge(
         total, weights = np.float32(0), hidden[unit]
         for k in range(np.uint64(size)):  # unsigned, so that the loop is vectorised
             total += weights[k] * inputs[k]
-        states[unit] = max(total, np.float32(0))
+        states[unit] = total if total > 0 else np.float32(0)
     norm = 0.0
     for label in range(len(output)):
         total = np.float32(0)
         for unit in range(np.uint64(units + 1)):
             total += output[label, unit] * states[unit]
-        work[label] = np.exp(min(max(float(total), -40.0), 40.0))
+        work[label] = math.exp(40.0 if total > 40 else -40.0 if total < -40 else total)
         norm += work[label]
     for label in range(len(output)):
         work[label] /= norm

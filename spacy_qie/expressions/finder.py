@@ -5,15 +5,15 @@ import math
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
-import numba
 import numpy as np
 
 from ..corpus.folding import to_codes
 from ..errors import InputError
 from ..segment.hashing import EMPTY_KEY, extend
+from ..segment.jit import bind
 from .alphabet import RARE, pack
 from .evidence import Evidence
-from .features import BLOCK, describe_all, find_candidates
+from .features import BLOCK, MEASURES, SYMBOLS, describe_all, find_candidates
 from .keys import MAX_ROWS, NO_ROW, build_keys, first_rows
 from .lexicon import (
     EXACT,
@@ -30,13 +30,12 @@ from .lexicon import (
     Entry,
     Lexicon,
 )
-from .matching import find_expressions, read_characters, token_map
+from .matching import EDGE, NUMBER, SPAN, find_expressions, read_characters, read_tokens
 from .scripts import Script, both_scripts, has_other_character
 
 NOTHING_LOCKED = np.zeros(0, np.bool_)
 
-# Start, end, first token, end token, label, match, standard row, confidence.
-Found = tuple[int, int, int, int, int, int, int, float]
+Found = tuple[int, int, int, int, int, int, int, float, float]  # the fields of SPAN
 
 
 class Weights(NamedTuple):
@@ -105,7 +104,8 @@ class Finder:
 
     def candidates(self, text: str, tokens: np.ndarray) -> np.ndarray:
         """The starts of the four characters that the model would judge if no list held them."""
-        edges = token_map(len(text), tokens, NOTHING_LOCKED)
+        edges = np.empty(len(text) + 1, np.int32)
+        read_tokens(tokens, NOTHING_LOCKED, edges)
         return find_candidates(
             self._read(text)[1], edges, self.evidence.pilots, self.evidence.slots
         )
@@ -127,8 +127,11 @@ class Finder:
     def __reduce__(self) -> tuple[type, tuple[Lexicon, Evidence]]:
         return Finder, (self.lexicon, self.evidence)
 
-    def _read(self, text: str) -> tuple[np.ndarray, np.ndarray]:
-        return read_characters(to_codes(text), self.evidence.alphabet.characters)
+    def _read(self, text: str) -> np.ndarray:
+        """A row of folded code points and one of numbers."""
+        sheet = np.empty((NUMBER + 1, len(text)), np.int32)
+        read_characters(to_codes(text), self.evidence.alphabet.characters, sheet)
+        return sheet
 
     @functools.cached_property
     def _keys(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -137,23 +140,28 @@ class Finder:
         phrases = (rows[:, LABEL] <= PREFAB) & (rows[:, MATCH] == EXACT)
         near = np.flatnonzero(phrases & (np.diff(offsets) == 5))
         near = near[(numbers[offsets[near, None] + np.arange(4)] > RARE).all(1)]
-        return *build_keys(codes, numbers, offsets, near, self.evidence.alphabet.likeness), numbers
+        bits, table = build_keys(codes, numbers, offsets, near, self.evidence.alphabet.likeness)
+        return bits, table, numbers.astype(np.uint16)
 
 
 class Search:
-    """`find_expressions`, called without Numba's check of each argument's type."""
+    """`find_expressions` with its tables, which end with the arrays of `Weights`."""
 
     def __init__(self, *arguments: np.ndarray) -> None:
-        self.arguments = arguments
-        examples = *arguments, to_codes(""), np.zeros((1, 2), np.uint64), NOTHING_LOCKED
-        compiled = find_expressions.compile(tuple(map(numba.typeof, examples)))
-        self._find = functools.partial(compiled, *arguments)
+        self.arguments = *_, hidden, output = arguments
+        self._features = SYMBOLS + MEASURES + len(output) + hidden.shape[1] + output.shape[1]
+        text = to_codes(""), np.zeros((1, 2), np.uint64), NOTHING_LOCKED
+        room = np.empty((EDGE + 1, 1), np.int32), np.empty(0, np.float32), np.empty(0, SPAN)
+        self._find = bind(find_expressions, *arguments, rest=(*text, *room))
 
     def __call__(
         self, text: str, tokens: np.ndarray, locked: np.ndarray = NOTHING_LOCKED
     ) -> list[Found]:
         """`tokens` has each token's offset and length, as contiguous uint64."""
-        return self._find(to_codes(text), tokens, locked)
+        sheet, spans = np.empty((EDGE + 1, len(text) + 1), np.int32), np.empty(len(text), SPAN)
+        features = np.empty(self._features, np.float32)
+        count = self._find(to_codes(text), tokens, locked, sheet, features, spans)
+        return spans[:count].tolist() if count else []
 
     def __reduce__(self) -> tuple[type, tuple[np.ndarray, ...]]:
         return Search, self.arguments

@@ -11,7 +11,7 @@ The bit set also holds every prefix, so a scan stops early.
 import numpy as np
 
 from ..segment.hashing import EMPTY_KEY, extend, scale
-from ..segment.jit import helper, kernel
+from ..segment.jit import allocating_kernel, helper, kernel
 from .spelling import ONSET, SECOND_ONSET
 
 NO_ROW = -1
@@ -61,7 +61,7 @@ def next_row(table: np.ndarray, key: np.uint64, probes: int) -> tuple[int, int]:
             return np.int64(slot & _ROW_MASK) - 1, probes
 
 
-@kernel
+@allocating_kernel
 def first_rows(table: np.ndarray, keys: np.ndarray) -> np.ndarray:
     rows = np.empty(len(keys), np.int64)
     for i in range(len(keys)):
@@ -102,7 +102,8 @@ def _fill(
             _store(bits, table, key, np.int64(row if i == last else NO_ROW))
     for row in near:
         packed = firsts = seconds = np.int64(0)
-        for number in numbers[offsets[row] : offsets[row] + 4]:
+        for i in range(4):
+            number = numbers[offsets[row] + i]
             packed = packed << 16 | number
             firsts = firsts << 16 | likeness[number, ONSET]
             seconds = seconds << 16 | likeness[number, SECOND_ONSET]

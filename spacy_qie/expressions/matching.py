@@ -30,7 +30,15 @@ from .lexicon import (
 from .misspellings import context_odds, likeliest_meant
 from .spelling import ONSET
 
-# What `token_map` says of an offset at which no token begins.
+# The rows of a text's sheet: each character's folded code point and number, and `read_tokens`.
+FOLDED, NUMBER, EDGE = range(3)
+# A token is negative where the span's edge splits one. The total is that of `_offer`.
+SPAN = np.dtype(
+    [(name, np.int32) for name in ("start", "end", "first", "last", "label", "match", "row")]
+    + [("chance", np.float64), ("total", np.float64)],
+    align=True,
+)
+# What `read_tokens` says of an offset at which no token begins.
 INSIDE, LOCKED = -1, -2
 # The items of `settings`. The last is followed by whether each label is wanted.
 THRESHOLD, IDIOM_THRESHOLD, UNKNOWN_COST, FIND_MISSPELT, FIND_UNSEEN, WANTED = range(6)
@@ -45,29 +53,26 @@ _USERS_COUNT = 1000  # how frequent we take a user's expression to be, at least
 
 
 @kernel
-def read_characters(codes: np.ndarray, characters: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The folded code point and the number of each character."""
-    folded, numbers = np.empty(len(codes), np.uint32), np.empty(len(codes), np.uint16)
+def read_characters(codes: np.ndarray, characters: np.ndarray, sheet: np.ndarray) -> None:
+    """Fill the rows FOLDED and NUMBER."""
     for i in range(len(codes)):
         known = codes[i] < len(characters)
-        folded[i] = characters[codes[i]] >> NUMBER_BITS if known else codes[i]
-        numbers[i] = characters[codes[i]] & MAX_NUMBER if known else NOT_HAN
-    return folded, numbers
+        sheet[FOLDED, i] = characters[codes[i]] >> NUMBER_BITS if known else codes[i]
+        sheet[NUMBER, i] = characters[codes[i]] & MAX_NUMBER if known else NOT_HAN
 
 
 @kernel
-def token_map(length: int, tokens: np.ndarray, locked: np.ndarray) -> np.ndarray:
-    """For each offset, how many tokens end by it, or INSIDE or LOCKED within a token.
+def read_tokens(tokens: np.ndarray, locked: np.ndarray, edges: np.ndarray) -> None:
+    """Give each offset in `edges` how many tokens end by it, or INSIDE or LOCKED within a token.
 
     `tokens` has each token's offset and length. `locked` is empty or has an item for each offset.
     """
-    ends = np.empty(length + 1, np.int32)
-    for i in range(length + 1):
-        ends[i] = LOCKED if i < len(locked) and locked[i] else INSIDE
+    for i in range(len(edges)):
+        edges[i] = LOCKED if i < len(locked) and locked[i] else INSIDE
     for token in range(len(tokens)):
-        ends[min(np.int64(tokens[token, 0]), length)] = token
-        ends[min(np.int64(tokens[token, 0] + tokens[token, 1]), length)] = token + 1
-    return ends
+        start, end = tokens[token, 0], tokens[token, 0] + tokens[token, 1]
+        if start <= end < len(edges):
+            edges[start], edges[end] = token, token + 1
 
 
 @kernel
@@ -89,17 +94,19 @@ def find_expressions(
     codes: np.ndarray,
     tokens: np.ndarray,
     locked: np.ndarray,
-) -> list[tuple[int, int, int, int, int, int, int, float]]:
-    """Each span's start, end, first token, end token, label, match, standard row and confidence.
+    sheet: np.ndarray,
+    features: np.ndarray,
+    spans: np.ndarray,
+) -> int:
+    """How many spans there are. They come first in `spans`, which has room for each character.
 
-    A token is negative where the span's edge splits one. `spelled` holds the lexicon's numbers.
+    `spelled` holds the lexicon's numbers. `sheet` and `features` are to work in.
     """
-    folded, numbers = read_characters(codes, characters)
-    edges = token_map(len(codes), tokens, locked)
-    unknown, size = settings[UNKNOWN_COST], SYMBOLS + MEASURES
-    features = np.empty(size + len(output) + hidden.shape[1] + output.shape[1], np.float32)
-    work = features[size:]
-    found = [(0, 0, 0, 0, 0, 0.0, 0.0)][:0]
+    folded, numbers, edges = sheet[FOLDED], sheet[NUMBER], sheet[EDGE]
+    read_characters(codes, characters, sheet)
+    read_tokens(tokens, locked, edges)
+    unknown, threshold = settings[UNKNOWN_COST], settings[THRESHOLD]
+    work, top = features[SYMBOLS + MEASURES :], len(spans)
     packed = onsets = run = np.int64(0)
     for start in range(len(codes) - 1, -1, -1):
         packed = packed >> 16 | np.int64(numbers[start]) << 48
@@ -126,9 +133,8 @@ def find_expressions(
             odds -= _SPLIT_COST * split
             if label == IDIOM or users or not split or _spills(edges, start, end, label):
                 rank = (8.0 if users else 4.0 if label == IDIOM else 1.5) + math.log(count) / 100
-                found.append(
-                    (start, end, label, np.int64(rows[row, MATCH]), standard, _chance(odds), rank)
-                )
+                span = start, end, label, np.int64(rows[row, MATCH]), standard
+                top = _offer(spans, top, span, _chance(odds), rank, threshold)
         if not unlisted:
             continue
         meant, odds = NO_ROW, -np.inf
@@ -142,22 +148,24 @@ def find_expressions(
         end = start + 4
         split = _split_edges(edges, start, end)
         at_best = odds + context_odds(IMPOSSIBLE, IMPOSSIBLE, split, np.bool_(True))
-        if meant != NO_ROW and _chance(at_best) >= settings[THRESHOLD]:
+        if meant != NO_ROW and _chance(at_best) >= threshold:
             inside, across = readings(numbers, start, end, pilots, slots, unknown)
             pause = end == len(codes) or numbers[end] == NOT_HAN
             odds += context_odds(inside, across, split, pause)
             label = np.int64(rows[meant, LABEL])
-            found.append((start, end, label, MISSPELT, meant, _chance(odds), 2.0 - label))
+            span = start, end, label, np.int64(MISSPELT), np.int64(meant)
+            top = _offer(spans, top, span, _chance(odds), 2.0 - label, threshold)
         if not split and settings[FIND_UNSEEN] and is_candidate(packed, pilots, slots):
             describe(packed, np.bool_(False), pilots, slots, features)
             judge(features, embeddings, hidden, output, work)
-            if 1 - work[NONE] < settings[THRESHOLD] or look_up(pilots, slots, packed | NOTE):
+            if 1 - work[NONE] < threshold or look_up(pilots, slots, packed | NOTE):
                 continue
             attested = level(look_up(pilots, slots, packed), FREQUENCY) >= _CONVENTIONAL
-            sure = max(settings[IDIOM_THRESHOLD], 0 if attested else _SURE_OF_RARE)
+            sure = max(settings[IDIOM_THRESHOLD], 0.0 if attested else _SURE_OF_RARE)
             label, chance = _verdict(work, sure)
-            found.append((start, end, label, UNSEEN, NO_ROW, chance, 1.0))
-    return _settle(found, edges, settings)
+            span = start, end, label, np.int64(UNSEEN), np.int64(NO_ROW)
+            top = _offer(spans, top, span, chance, 1.0, threshold)
+    return _settle(spans, top, edges, settings)
 
 
 @helper
@@ -188,29 +196,42 @@ def _verdict(probabilities: np.ndarray, sure: float) -> tuple[int, float]:
     return IDIOM if probabilities[IDIOM] >= sure else PREFAB, min(phrase, 1.0)
 
 
-@kernel
-def _settle(
-    found: list, edges: np.ndarray, settings: np.ndarray
-) -> list[tuple[int, int, int, int, int, int, int, float]]:
-    """The disjoint spans with the highest sum of length × confidence × rank.
+@helper
+def _offer(
+    spans: np.ndarray,
+    top: int,
+    span: tuple[int, int, int, int, int],
+    chance: float,
+    rank: float,
+    threshold: float,
+) -> int:
+    """Put a span before `spans[top:]`, which start no earlier, if it gains. Return the new top.
 
-    `found` runs from the last start to the first. `totals[i]` is the best sum of `found[:i]`.
+    A total is the highest sum of length × confidence × rank of disjoint spans from there on.
     """
-    totals, rests = np.empty(len(found) + 1), np.empty(len(found), np.int64)
-    totals[0] = 0
-    for i in range(len(found)):
-        start, end, label, _, _, chance, rank = found[i]
-        rest = i
-        while rest and found[rest - 1][0] < end:
-            rest -= 1
-        total = totals[rest] + (end - start) * chance * rank
-        take = label != NONE and chance >= settings[THRESHOLD] and total >= totals[i]
-        totals[i + 1], rests[i] = (total, rest) if take else (totals[i], -1)
-    spans, i = [], len(found)
-    while i:
-        start, end, label, match, row, chance, _ = found[i - 1]
-        if rests[i - 1] >= 0 and settings[WANTED + label]:
-            first, last = np.int64(edges[start]), np.int64(edges[end])
-            spans.append((start, end, first, last, label, match, row, chance))
-        i = rests[i - 1] if rests[i - 1] >= 0 else i - 1
-    return spans
+    start, end, label, match, row = span
+    rest = top
+    while rest < len(spans) and spans[rest].start < end:
+        rest += 1
+    total = (spans[rest].total if rest < len(spans) else 0) + (end - start) * chance * rank
+    if label == NONE or not chance >= threshold or (top < len(spans) and total < spans[top].total):
+        return top
+    top -= top == len(spans) or spans[top].start > start
+    new = spans[top]
+    new.start, new.end, new.label, new.match, new.row = start, end, label, match, row
+    new.chance, new.total = chance, total
+    return top
+
+
+@helper
+def _settle(spans: np.ndarray, top: int, edges: np.ndarray, settings: np.ndarray) -> int:
+    """Move the wanted ones of the best disjoint spans to the front, and count them."""
+    count = done = 0
+    for i in range(top, len(spans)):
+        span = spans[i]
+        if span.start >= done:
+            done, span.first, span.last = span.end, edges[span.start], edges[span.end]
+            if settings[WANTED + span.label]:
+                spans[count] = span
+                count += 1
+    return count

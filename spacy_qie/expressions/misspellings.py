@@ -73,7 +73,7 @@ def likeliest_meant(
                 odds -= 2.6 * (1 + seen * NATS_PER_LEVEL / 2)
             elif seen > ONLY_LISTED:
                 # A common misspelling is still rarer than its idiom.
-                odds -= 3 * max(seen * NATS_PER_LEVEL - count + 0.5, 0)
+                odds -= 3 * max(seen * NATS_PER_LEVEL - count + 0.5, 0.0)
             if odds > highest:
                 best, highest = row, odds
         row, probes = next_row(table, key, probes)
@@ -83,5 +83,5 @@ def likeliest_meant(
 @helper
 def context_odds(inside: float, across: float, split_edges: int, before_pause: bool) -> float:
     """`inside` and `across` are the costs from `readings`."""
-    straddled = max(min(across - inside, 0), -8)
-    return 0.06 * min(inside, 60) + 0.48 * straddled - 0.7 * split_edges + 0.25 * before_pause
+    straddled = max(min(across - inside, 0.0), -8.0)
+    return 0.06 * min(inside, 60.0) + 0.48 * straddled - 0.7 * split_edges + 0.25 * before_pause

@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 
 import numpy as np
-from numba import njit
+
+from ..segment.jit import kernel
 
 # The likeliest first. A near sound and a rhyme are one letter of pinyin away.
 SAME_SOUND, LIKE_SOUND, NEAR_SOUND, LIKE_SHAPE, RHYME, UNLIKE = range(6)
@@ -18,13 +19,13 @@ LIKENESS_COLUMNS = SECOND_ONSET + 1
 _MERGERS = ((r"^([zcs])h", r"\1"), (r"ng$", "n"), (r"^n(?=.)", "l"), (r"u:", "u"))
 
 
-@njit(cache=True, no_cfunc_wrapper=True, _nrt=False)
+@kernel
 def slip_kind(likeness: np.ndarray, sounds: np.ndarray, written: int, meant: int) -> int:
     """The likeliest way to write one character number for another."""
     kind = UNLIKE
     for mine in range(READING, SECOND_READING + 1):
         for theirs in range(READING, SECOND_READING + 1):
-            kind = min(kind, sounds[likeness[written, mine], likeness[meant, theirs]])
+            kind = min(kind, np.int64(sounds[likeness[written, mine], likeness[meant, theirs]]))
     # The four-corner code has a digit for the strokes at each corner; we store each plus one.
     differing, shared = likeness[written, CORNERS] ^ likeness[meant, CORNERS], 0
     for corner in range(4):

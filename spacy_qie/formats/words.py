@@ -8,10 +8,9 @@ from spacy.language import Language
 
 from ..corpus.files import Record
 from ..segment.characters import SPACE, WHITE
-from ..segment.jit import kernel
-from ..segment.rules import apply_pair_rules
+from ..segment.jit import allocating_kernel, helper
 from ..segment.segmenter import Segmenter, Tables, decide_trained
-from ..segment.sheet import KIND, MARGIN, OFFSET, read, token_ends
+from ..segment.sheet import END, KIND, MARGIN, OFFSET, ROWS
 
 _LINE_FEED, _BLANK = b"\n "
 
@@ -39,35 +38,35 @@ def cut_lines(
 
 def _space_quickly(segmenter: Segmenter, texts: list[str]) -> list[str] | None:
     """Each text with spaces between its words, or "" where the kernel cannot do it."""
-    if not (space := segmenter.shortcut(_space_lines)):
+    if segmenter.mode != "trained":
         return None
     block = "\n".join(["" if "\n" in text else text for text in texts]) + "\n"
-    return str(space(block.encode()), "utf-8").split("\n")[:-1]
+    return str(_space_lines(segmenter.tables, block.encode()), "utf-8").split("\n")[:-1]
 
 
-@kernel
+@allocating_kernel
 def _space_lines(tables: Tables, data: bytes) -> np.ndarray:
     """Cut each line of `data` on its own. One that needs the rules' patterns comes out empty."""
-    spaced = np.empty(2 * len(data), np.uint8)
-    start = size = 0
+    spaced, keys = np.empty(2 * len(data), np.uint8), np.empty(len(data) + 2 * MARGIN, np.uint64)
+    start = size = length = 0
     for end in range(len(data)):
         if data[end] != _LINE_FEED:
+            length += data[end] & 0xC0 != 0x80
             continue
-        line = data[start:end]
-        sheet = read(line, tables.characters)
-        if len(line) and apply_pair_rules(sheet):
-            decide_trained(sheet, tables)
-            size = _write_words(sheet, line, spaced, size)
+        line, sheet = data[start:end], np.zeros((ROWS, length + 2 * MARGIN), np.int32)
+        count = decide_trained(tables, line, sheet, keys, np.bool_(False))
+        size = _write_words(sheet, count, line, spaced, np.int64(size))
         spaced[size] = _LINE_FEED
-        start, size = end + 1, size + 1
+        start, size, length = end + 1, size + 1, 0
     return spaced[:size]
 
 
-@kernel
-def _write_words(sheet: np.ndarray, line: bytes, spaced: np.ndarray, start: int) -> int:
+@helper
+def _write_words(sheet: np.ndarray, count: int, line: bytes, spaced: np.ndarray, start: int) -> int:
     """Copy the words of a decided line into `spaced` from `start` on, and return their end."""
     size, first = start, MARGIN
-    for last in token_ends(sheet):
+    for token in range(count):
+        last = sheet[END, token]
         if sheet[KIND, first] != SPACE and sheet[KIND, first] != WHITE:
             for at in range(sheet[OFFSET, first], sheet[OFFSET, last]):
                 spaced[np.uint64(size)] = line[np.uint64(at)]

@@ -3,7 +3,7 @@
 import numpy as np
 
 from .characters import DIGIT
-from .jit import kernel
+from .jit import allocating_kernel, helper, kernel
 from .sheet import CODE, IDIOM_START, KIND, MARGIN, SCORE, VERDICT
 from .table import IDIOM_FLAG, REACH
 
@@ -28,7 +28,7 @@ _NUMERALS[[ord(numeral) for numeral in "第〇零一二两三四五六七八九�
 _YEAR, _MONTH, _DAY = map(ord, "年月日")
 
 
-@kernel
+@helper
 def trained(sheet: np.ndarray, slots: np.ndarray, entries: np.ndarray, bias: int) -> None:
     """The log-odds of a cut: the bias plus the weights of all n-grams around the gap."""
     # Two integers hold the running sums of the next REACH gaps, in alternate 16-bit lanes.
@@ -36,18 +36,17 @@ def trained(sheet: np.ndarray, slots: np.ndarray, entries: np.ndarray, bias: int
     for i in range(MARGIN - 2, sheet.shape[1] - MARGIN + 1):
         here, after = np.uint64(i), np.uint64(i + 1)
         # By FIRST_GAP, these four all have their first weight at gap i - 1.
-        four = entries[slots[3, here]]
+        four = entries[np.uint32(slots[3, here])]
         for entry in (
-            entries[slots[0, after]],
-            entries[slots[1, after]],
-            entries[slots[2, here]],
+            entries[np.uint32(slots[0, after])],
+            entries[np.uint32(slots[1, after])],
+            entries[np.uint32(slots[2, here])],
             four,
         ):
             near += (entry ^ _OFFSETS) & _LANES
             far += (entry ^ _OFFSETS) >> np.uint64(8) & _LANES
-        total = np.int64(near & np.uint64(0xFFFF)) - 128 * TRAINED_LENGTH * min(
-            i - MARGIN + 3, REACH
-        )
+        summed = i - MARGIN + 3 if i - MARGIN + 3 < REACH else REACH
+        total = np.int64(near & np.uint64(0xFFFF)) - 128 * TRAINED_LENGTH * summed
         sheet[SCORE, np.uint64(i - 1)] = bias + total
         sheet[IDIOM_START, here] = four >= IDIOM_FLAG
         near, far = far, near >> np.uint64(16)
@@ -65,7 +64,7 @@ def greedy(sheet: np.ndarray, slots: np.ndarray, cpr: np.ndarray) -> None:
             sheet[SCORE, gap], start, least = SURE, gap, FIRST_BIGRAM * CPR_SCALE
 
 
-@kernel
+@allocating_kernel
 def lattice(sheet: np.ndarray, slots: np.ndarray, fitness: np.ndarray) -> np.ndarray:
     """Cut along the path of words with the greatest total fitness, and return their slots.
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from .decoders import CPR_SCALE, FIRST_GAP, UNIT
-from .segmenter import Segmenter, encode
+from .segmenter import Segmenter
 from .sheet import HINT, IDIOM, SCORE, SOLID, UNICODE, USER, VERDICT, gaps
 from .table import REACH, weights_of
 
@@ -36,7 +36,7 @@ class Gap(NamedTuple):
 
 
 def explain(segmenter: Segmenter, text: str) -> list[Gap]:
-    sheet = segmenter.decide(text, encode(text))
+    sheet = segmenter.decide(text)[0]
     slots = segmenter.slots(sheet).tolist()
     verdicts, scores = gaps(sheet, VERDICT).tolist(), gaps(sheet, SCORE).tolist()
     weights, statistics = weights_of(segmenter.model.entries), segmenter.model.statistics

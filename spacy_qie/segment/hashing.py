@@ -1,9 +1,8 @@
 """Keys of n-grams, and a perfect hash that finds a key's slot with no probing."""
 
 import numpy as np
-from numba import njit
 
-from .jit import kernel
+from .jit import allocating_kernel, helper
 
 _MIX = np.uint64(0x9E3779B97F4A7C15)
 _SPREAD = np.uint64(0xD6E8FEB86659FD93)
@@ -14,14 +13,14 @@ _KEYS_PER_BUCKET = 4
 _LOAD = 0.97
 
 
-@njit
+@helper
 def extend(key: np.uint64, code: int) -> np.uint64:
     """The key of an n-gram with one more character."""
     key = (key ^ np.uint64(code)) * _MIX
     return key ^ key >> _HALF
 
 
-@kernel
+@allocating_kernel
 def keys_of(rows: np.ndarray) -> np.ndarray:
     """The key of each row of code points. Zeros pad the shorter rows."""
     keys = np.empty(len(rows), np.uint64)
@@ -34,13 +33,13 @@ def keys_of(rows: np.ndarray) -> np.ndarray:
     return keys
 
 
-@njit
+@helper
 def scale(key: np.uint64, size: int) -> np.uint64:
     """A number below `size`, from the upper half of `key`."""
     return (key >> _HALF) * np.uint64(size) >> _HALF
 
 
-@njit
+@helper
 def slot_of(key: np.uint64, pilot: int, size: int) -> np.uint64:
     """Where `key` lies, given the pilot of its bucket, `scale(key, len(pilots))`."""
     return ((key ^ np.uint64(pilot) * _MIX) * _SPREAD >> _HALF) * np.uint64(size) >> _HALF
@@ -62,7 +61,7 @@ def perfect_hash(keys: np.ndarray) -> tuple[np.ndarray, int]:
     return pilots, size
 
 
-@kernel
+@allocating_kernel
 def _place(
     keys: np.ndarray,
     members: np.ndarray,

@@ -1,23 +1,41 @@
-"""How the kernels of the tokenizer and the detector are compiled and loaded."""
+"""How the kernels of the tokenizer and the detector are compiled and loaded.
+
+Those that a pipeline runs allocate nothing: the caller passes the arrays to fill. Then they need
+not count references, which nearly halves the time both of compiling and of a call.
+"""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
-from numba import njit
+import numba
 from numba.core.caching import FunctionCache
 from numba.core.runtime import rtsys
 
-# Only kernels call a helper, so it needs no wrappers. It allocates nothing, so it need not count
-# references to its arrays. Both save time in compiling, and the second also in running.
-OPTIONS = {"no_cfunc_wrapper": True, "no_cpython_wrapper": True, "_nrt": False}
-helper = njit(error_model="numpy", **OPTIONS)
+from ..garbage import rare_collection
+
+_OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
+# Only kernels may call a helper, since it has no wrapper for Python.
+helper = partial(numba.njit, no_cpython_wrapper=True, **_OPTIONS)
 
 
-def kernel(function: Callable[..., Any]) -> Any:
+def kernel(function: Callable[..., Any], **options: bool) -> Any:
     """Compile on first use, and keep the result on disk. It must hash no strings."""
-    compiled: Any = njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
+    compiled: Any = numba.njit(function, nogil=True, **_OPTIONS | options)
     compiled._cache = _QuickCache(function)
+    compiled.compile = rare_collection()(compiled.compile)
     return compiled
+
+
+allocating_kernel = partial(kernel, _nrt=True)
+
+
+def bind(compiled: Any, *fixed: Any, rest: tuple[Any, ...]) -> Callable[..., Any]:
+    """A kernel with its first arguments fixed. The `rest` must have the types of these examples.
+
+    Nothing checks that, since for a sentence Numba's check takes as long as some kernels.
+    """
+    return partial(compiled.compile(tuple(map(numba.typeof, (*fixed, *rest)))), *fixed)
 
 
 class _QuickCache(FunctionCache):

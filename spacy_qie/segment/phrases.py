@@ -43,10 +43,10 @@ def _find(table: np.ndarray, key: np.uint64) -> int:
 @kernel
 def _insert(table: np.ndarray, codes: np.ndarray, ends: np.ndarray, reasons: np.ndarray) -> None:
     start = 0
-    for phrase, end in enumerate(ends):
-        key = EMPTY_KEY
+    for phrase in range(len(ends)):
+        key, end = EMPTY_KEY, ends[phrase]
         for i in range(start, end):
-            key = extend(key, codes[i])
+            key = extend(key, np.int64(codes[i]))
             slot = _find(table, key)
             if i + 1 == end or not table[slot]:
                 reason = reasons[phrase] if i + 1 == end else _PREFIX
@@ -65,7 +65,7 @@ def apply_phrases(sheet: np.ndarray, table: np.ndarray, reason: int) -> None:
             continue
         key = EMPTY_KEY
         for end in range(start + 1, stop + 1):
-            key = extend(key, sheet[CODE, end - 1])
+            key = extend(key, np.int64(sheet[CODE, end - 1]))
             listed = np.int64(table[_find(table, key)] & _REASON_BITS)
             if not listed:
                 break

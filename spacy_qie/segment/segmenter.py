@@ -1,26 +1,40 @@
 """Cutting text: the Unicode rules, the user's words, a decoder, then hints and idioms."""
 
 from collections.abc import Callable, Iterable
-from functools import cache, cached_property, partial
+from functools import cache, cached_property
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-import numba
 import numpy as np
 
-from ..corpus.folding import to_codes
 from ..errors import InputError
 from . import decoders
 from .decoders import TRAINED_LENGTH, UNIT, trained
-from .jit import kernel
+from .jit import bind, kernel
 from .model import Model
 from .phrases import MAX_PHRASE_LENGTH, apply_phrases, phrase_table
 from .rules import apply_pair_rules
-from .sheet import HINT, IDIOM, MARGIN, OFFSET, SCORE, USER, VERDICT, gaps, read, token_ends
-from .table import MAX_LENGTH, find_ngrams
+from .sheet import (
+    END,
+    HINT,
+    IDIOM,
+    MARGIN,
+    OFFSET,
+    SCORE,
+    SPARE,
+    USER,
+    VERDICT,
+    blank_sheet,
+    encode,
+    end_tokens,
+    gaps,
+    read,
+    write_characters,
+)
+from .table import MAX_LENGTH, find_ngrams, write_slots
 
 MODES = ("trained", "lattice", "greedy")
-MAX_CHARACTERS = 100_000_000  # the sheet counts bytes in 32 bits
+NEEDS_PATTERNS = -1
 _RULE_SCORE = 20.0
 
 
@@ -55,15 +69,28 @@ class Segmenter:
     def __reduce__(self) -> tuple[type, tuple[Model, str, dict[str, bool]]]:
         return Segmenter, (self.model, self.mode, self.words)
 
-    def decide(self, text: str, data: bytes) -> np.ndarray:
-        """The sheet of `text`, whose UTF-8 is `data`, with every gap settled."""
-        sheet = read(data, self.tables.characters)
+    def decide(self, text: str) -> tuple[np.ndarray, int, bytes]:
+        """The sheet of `text` with every gap settled, the number of tokens, and the UTF-8."""
+        data, sheet = encode(text), blank_sheet(len(text))
+        if self.mode != "trained":
+            return sheet, self._decide_untrained(text, data, sheet), data
+        keys = np.empty(len(text) + 2 * MARGIN, np.uint64)
+        count = self._decide_trained(data, sheet, keys, False)
+        if count == NEEDS_PATTERNS:
+            _patterns()(sheet, text)
+            count = self._decide_trained(data, sheet, keys, True)
+        return sheet, count, data
+
+    @cached_property
+    def _decide_trained(self) -> Callable[[bytes, np.ndarray, np.ndarray, bool], int]:
+        rest = b"", blank_sheet(0), np.empty(0, np.uint64), False
+        return bind(decide_trained, self.tables, rest=rest)
+
+    def _decide_untrained(self, text: str, data: bytes, sheet: np.ndarray) -> int:
+        model = self.model
+        write_characters(sheet, data, model.characters)
         if not apply_pair_rules(sheet):
             _patterns()(sheet, text)
-        if self.mode == "trained":
-            decide_trained(sheet, self.tables)
-            return sheet
-        model = self.model
         if self.words:
             apply_phrases(sheet, self.tables.user, USER)
         slots = find_ngrams(sheet, model.pilots, model.entries, MAX_LENGTH)
@@ -73,34 +100,22 @@ class Segmenter:
             decoders.lattice(sheet, slots, model.statistics.fitness)
         if self.words:
             apply_phrases(sheet, self.tables.user, HINT)
-        return sheet
-
-    def shortcut(self, fused: Any) -> Callable[[bytes], Any] | None:
-        """A kernel like `_separate_plain` as a function of a text's bytes, if the mode has one.
-
-        For a sentence, each call from Python costs as much as the work. So such a kernel does all
-        steps in one call, and is called without Numba's check of the arguments' types.
-        """
-        if self.mode != "trained":
-            return None
-        return partial(fused.compile((numba.typeof(self.tables), numba.typeof(b""))), self.tables)
-
-    @cached_property
-    def _separate(self) -> Callable[[bytes], Any] | None:
-        return self.shortcut(_separate_plain)
+        return end_tokens(sheet)
 
     def cut(self, text: str, *, search: bool = False) -> list[str]:
         """The words and whitespace of `text`. `search` puts the words inside each before it."""
-        data = encode(text)
+        sheet, count, data = self.decide(text)
         if search:
-            return self._with_inner_words(self.decide(text, data), text)
-        if self._separate and "\0" not in text and len(separated := self._separate(data)):
-            return separated.tobytes().decode().split("\0")
-        return pieces_of(self.decide(text, data), text, data)
+            return self._with_inner_words(sheet, count, text)
+        if not count or "\0" in text:
+            return [text[start:end] for start, end in _spans(sheet, count)]
+        separated = bytearray(len(data) + count - 1)
+        _separate(sheet, count, data, separated)
+        return separated.decode().split("\0")  # faster than slicing
 
     def gap_scores(self, text: str) -> np.ndarray:
         """The log-odds of a cut at each offset from 0 to `len(text)`; ±20 where a rule decides."""
-        sheet = self.decide(text, encode(text))
+        sheet = self.decide(text)[0]
         verdicts = gaps(sheet, VERDICT)
         return np.where(verdicts, np.sign(verdicts) * _RULE_SCORE, gaps(sheet, SCORE) / UNIT)
 
@@ -113,13 +128,13 @@ class Segmenter:
         """Whether `word` is the user's, or in a word list or the gold that the model learned."""
         if word in self.words or not 0 < len(word) <= MAX_LENGTH:
             return word in self.words
-        slots = self.slots(read(encode(word), self.tables.characters))
+        slots = self.slots(read(word, self.tables.characters))
         return bool(self.model.statistics.is_word[slots[len(word) - 1, 1]])
 
-    def _with_inner_words(self, sheet: np.ndarray, text: str) -> list[str]:
+    def _with_inner_words(self, sheet: np.ndarray, count: int, text: str) -> list[str]:
         is_word = self.model.statistics.is_word[self.slots(sheet)[:, 1:]].tolist()
         found = []
-        for start, end in _spans(sheet):
+        for start, end in _spans(sheet, count):
             for n in range(2, min(end - start, MAX_LENGTH + 1)):
                 found += [text[i : i + n] for i in range(start, end - n + 1) if is_word[n - 1][i]]
             found.append(text[start:end])
@@ -154,55 +169,38 @@ def check_words(words: Iterable[str]) -> list[str]:
     return checked
 
 
-def encode(text: str) -> bytes:
-    if len(text) > MAX_CHARACTERS:
-        raise InputError(f"A text has at most {MAX_CHARACTERS:,} characters: split it.")
-    try:
-        return str.encode(text)
-    except UnicodeEncodeError:
-        to_codes(text)  # says where the surrogate is
-        raise
+def _spans(sheet: np.ndarray, count: int) -> Iterable[tuple[int, int]]:
+    return pairwise([0, *(sheet[END, :count] - MARGIN).tolist()])
 
 
-def pieces_of(sheet: np.ndarray, text: str, data: bytes) -> list[str]:
-    if text and "\0" not in text:
-        return _separate_words(sheet, data).tobytes().decode().split("\0")  # faster than slicing
-    return [text[start:end] for start, end in _spans(sheet)]
+@kernel
+def decide_trained(
+    tables: Tables, data: bytes, sheet: np.ndarray, keys: np.ndarray, has_rules: bool
+) -> int:
+    """All steps in one call, from a blank sheet or one that `has_rules`, to the number of tokens.
 
-
-def _spans(sheet: np.ndarray) -> Iterable[tuple[int, int]]:
-    return pairwise([0, *(token_ends(sheet) - MARGIN).tolist()])
-
-
-@numba.njit(cache=True, nogil=True, inline="always")
-def decide_trained(sheet: np.ndarray, tables: Tables) -> None:
-    slots = find_ngrams(sheet, tables.pilots, tables.entries, np.int64(TRAINED_LENGTH))
+    It stops at NEEDS_PATTERNS if pairs of characters do not settle the rules.
+    """
+    if not has_rules:
+        write_characters(sheet, data, tables.characters)
+        if not apply_pair_rules(sheet):
+            return NEEDS_PATTERNS
+    slots = sheet[SPARE : SPARE + TRAINED_LENGTH]
+    write_slots(sheet, tables.pilots, tables.entries, slots, keys)
     trained(sheet, slots, tables.entries, tables.bias)
     for reason in range(USER, IDIOM + 1):
         table = tables.idioms if reason == IDIOM else tables.user
         if len(table):
             apply_phrases(sheet, table, reason)
+    return end_tokens(sheet)
 
 
 @kernel
-def _separate_plain(tables: Tables, data: bytes) -> np.ndarray:
-    """`decide` and `_separate_words` in one call. Nothing if the rules need their patterns."""
-    sheet = read(data, tables.characters)
-    if not len(data) or not apply_pair_rules(sheet):
-        return np.zeros(0, np.uint8)
-    decide_trained(sheet, tables)
-    return _separate_words(sheet, data)
-
-
-@kernel
-def _separate_words(sheet: np.ndarray, data: bytes) -> np.ndarray:
-    """The bytes of the text, with a zero between words."""
-    ends = token_ends(sheet)
-    separated = np.zeros(len(data) + len(ends) - 1, np.uint8)
+def _separate(sheet: np.ndarray, count: int, data: bytes, separated: bytearray) -> None:
+    """Copy the bytes of the text, and skip one between tokens."""
     start = 0
-    for count in range(len(ends)):
-        end = sheet[OFFSET, ends[count]]
+    for token in range(count):
+        end = sheet[OFFSET, sheet[END, token]]
         for at in range(start, end):
-            separated[at + count] = data[at]
+            separated[np.uint64(at + token)] = data[np.uint64(at)]
         start = end
-    return separated

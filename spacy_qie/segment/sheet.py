@@ -5,6 +5,8 @@ from typing import Any
 import numpy as np
 from numba import njit
 
+from ..corpus.folding import to_codes
+from ..errors import InputError
 from .characters import (
     BOUNDARY,
     CODE_MASK,
@@ -26,25 +28,46 @@ from .jit import kernel
     VERDICT,  # what a rule says of the gap
     SCORE,  # what the decoder says: above 0 is a cut
     IDIOM_START,  # 1 where the decoder met the first characters of an idiom
-) = range(7)
-ROWS = IDIOM_START + 1
+    END,  # at k, the column in which token k ends
+    SPARE,  # this row and the rest are for any kernel to work in
+) = range(9)
+ROWS = SPARE + 4
 
 # Character i is in column i + MARGIN, so that kernels can look past both ends of the text.
 MARGIN = 4
+MAX_CHARACTERS = 100_000_000  # the sheet counts bytes in 32 bits
 
 # A verdict is a reason, positive for a cut and negative for none. An open gap is the decoder's.
 OPEN, UNICODE, SOLID, USER, HINT, IDIOM, ASK = range(7)
 
 
+def blank_sheet(length: int) -> np.ndarray:
+    return np.zeros((ROWS, length + 2 * MARGIN), np.int32)
+
+
+def read(text: str, characters: np.ndarray) -> np.ndarray:
+    """A sheet with the characters of `text`."""
+    data, sheet = encode(text), blank_sheet(len(text))
+    write_characters(sheet, data, characters)
+    return sheet
+
+
+def encode(text: str) -> bytes:
+    if len(text) > MAX_CHARACTERS:
+        raise InputError(f"A text has at most {MAX_CHARACTERS:,} characters: split it.")
+    try:
+        return str.encode(text)
+    except UnicodeEncodeError:
+        to_codes(text)  # says where the surrogate is
+        raise
+
+
 @kernel
-def read(data: bytes, characters: np.ndarray) -> np.ndarray:
-    """A sheet with the characters of `data`, which is valid UTF-8."""
-    length = 0
-    for at in range(len(data)):
-        length += data[at] & 0xC0 != 0x80
-    sheet = np.zeros((ROWS, length + 2 * MARGIN), np.int32)
+def write_characters(sheet: np.ndarray, data: bytes, characters: np.ndarray) -> None:
+    """Fill a blank sheet that is as long as the text whose UTF-8 is `data`."""
+    stop = sheet.shape[1] - MARGIN
     at, before = 0, WHITE
-    for i in range(MARGIN, MARGIN + length):
+    for i in range(MARGIN, stop):
         sheet[OFFSET, i] = at
         code, at = _decode(data, at)
         kind: Any = np.int64(characters[code] >> KIND_SHIFT)
@@ -57,9 +80,8 @@ def read(data: bytes, characters: np.ndarray) -> np.ndarray:
                 sheet[KIND, i - 1], sheet[SYMBOL, i - 1] = DIGIT, SYMBOLS[DIGIT]
             sheet[SYMBOL, i] = SYMBOLS[kind]
         sheet[KIND, i] = before = kind
-    sheet[OFFSET, MARGIN + length] = at
-    sheet[SYMBOL, MARGIN - 1] = sheet[SYMBOL, MARGIN + length] = BOUNDARY
-    return sheet
+    sheet[OFFSET, stop] = at
+    sheet[SYMBOL, MARGIN - 1] = sheet[SYMBOL, stop] = BOUNDARY
 
 
 @njit(inline="always")
@@ -78,17 +100,15 @@ def _decode(data: bytes, at: int) -> tuple[int, int]:
 
 
 @kernel
-def token_ends(sheet: np.ndarray) -> np.ndarray:
-    """The columns of all cuts after the start of the text."""
-    stop = sheet.shape[1] - MARGIN
-    ends = np.empty(stop, np.int32)
+def end_tokens(sheet: np.ndarray) -> int:
+    """Fill the END row from the settled gaps, and count the tokens."""
     count = 0
-    for i in range(MARGIN + 1, stop + 1):
+    for i in range(MARGIN + 1, sheet.shape[1] - MARGIN + 1):
         # No branch here, since cuts cannot be predicted.
-        ends[count] = i
-        verdict = sheet[VERDICT, i]
-        count += (verdict > 0) | ((verdict == OPEN) & (sheet[SCORE, i] > 0))
-    return ends[:count]
+        sheet[END, np.uint64(count)] = i
+        verdict = sheet[VERDICT, np.uint64(i)]
+        count += (verdict > 0) | ((verdict == OPEN) & (sheet[SCORE, np.uint64(i)] > 0))
+    return count
 
 
 def gaps(sheet: np.ndarray, row: int) -> np.ndarray:

@@ -50,23 +50,32 @@ def weights_of(entries: np.ndarray) -> np.ndarray:
     return entries.view(np.int8).reshape(-1, 8)[:, :REACH]
 
 
-@kernel
 def find_ngrams(
     sheet: np.ndarray, pilots: np.ndarray, entries: np.ndarray, longest: int
 ) -> np.ndarray:
     """At [n - 1, column], the slot of the n-gram of symbols that starts in that column."""
+    slots = np.zeros((longest, sheet.shape[1]), np.int32)
+    write_slots(sheet, pilots, entries, slots, np.empty(sheet.shape[1], np.uint64))
+    return slots
+
+
+@kernel
+def write_slots(
+    sheet: np.ndarray, pilots: np.ndarray, entries: np.ndarray, slots: np.ndarray, keys: np.ndarray
+) -> None:
+    """`find_ngrams` into zeroed `slots`. `keys` has room for each column."""
     columns = sheet.shape[1]
-    slots = np.zeros((longest, columns), np.uint32)
-    keys = np.empty(columns, np.uint64)
     # One length at a time and with no branch, so that the reads from memory overlap.
-    for n in range(longest):
+    for n in range(len(slots)):
+        shorter = n - 1 if n else 0
         for i in range(MARGIN - 1, columns - MARGIN + 1 - n):
             at = np.uint64(i)  # unsigned, which spares Numba's check for negative indices
-            key = keys[at] = extend(keys[at] if n else EMPTY_KEY, sheet[SYMBOL, np.uint64(i + n)])
+            symbol = np.int64(sheet[SYMBOL, np.uint64(i + n)])
+            key = keys[at] = extend(keys[at] if n else EMPTY_KEY, symbol)
             slot = slot_of(key, pilots[scale(key, len(pilots))], len(entries) - 1) + np.uint64(1)
-            slots[n, at] = slot * np.uint64((n == 0) | (slots[max(n - 1, 0), at] != 0))
-            prefetch(entries, slots[n, at])
+            slots[n, at] = slot = slot * np.uint64((n == 0) | (slots[shorter, at] != 0))
+            prefetch(entries, slot)
         for i in range(MARGIN - 1, columns - MARGIN + 1 - n):
             at = np.uint64(i)
-            slots[n, at] *= (entries[slots[n, at]] ^ keys[at] << _MARK_SHIFT) & _MARK_BITS == 0
-    return slots
+            entry = entries[np.uint32(slots[n, at])]
+            slots[n, at] *= (entry ^ keys[at] << _MARK_SHIFT) & _MARK_BITS == 0

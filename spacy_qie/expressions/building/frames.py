@@ -5,7 +5,7 @@ from collections import defaultdict
 import numpy as np
 
 from ...corpus.index import CorpusIndex
-from ...segment.jit import kernel
+from ...segment.jit import allocating_kernel
 from ..alphabet import RARE, Alphabet, pack
 from ..evidence import compile_table, look_up
 from ..spelling import LIKE_SOUND
@@ -33,7 +33,7 @@ def count_fillers(index: CorpusIndex, expressions: np.ndarray, alphabet: Alphabe
     return np.reshape(counts, (-1, 4))
 
 
-@kernel
+@allocating_kernel
 def _filled(text: np.ndarray, pilots: np.ndarray, slots: np.ndarray) -> list[tuple[int, int]]:
     """The frames in the table, four packed numbers with a blank, and what `text` has in it."""
     found, packed = [], 0

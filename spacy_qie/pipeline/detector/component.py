@@ -294,7 +294,7 @@ class Detector(StoredAsFiles, TrainablePipe):
         # These are the keys of spaCy's extensions: going through `span._` takes ten times as long.
         data: dict[Any, Any] = doc.user_data
         standard_form, script = self.finder.standard_form, Script(text)
-        for start, end, _, _, _, match, row, confidence in found:
+        for start, end, _, _, _, match, row, confidence, _ in found:
             form = standard_form(text[start:end], row, match, script)
             data["._.", "canonical", start, end], data["._.", "match", start, end] = form
             data["._.", "confidence", start, end] = confidence

@@ -7,10 +7,13 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.util import registry
 
+from ...garbage import rare_collection
+
 
 @registry.tokenizers("spacy_qie.CprTokenizer.v1")
 def create_tokenizer(mode: str = "trained") -> Callable[[Language], Any]:
-    from ..tokenizer import CprTokenizer
+    with rare_collection():
+        from ..tokenizer import CprTokenizer
 
     return lambda nlp: CprTokenizer(nlp.vocab, mode)
 

@@ -50,7 +50,7 @@ def estimate_words(index: CorpusIndex, corpus: CorpusEvidence) -> tuple[Ngrams, 
     allowed[ngrams.find(candidates)] = True
 
     sample, share = _sample(index)
-    sheet = read(sample.encode(), character_table(kind_ranges(), index.folding))
+    sheet = read(sample, character_table(kind_ranges(), index.folding))
     apply_pair_rules(sheet)
     rows = find_rows(sheet, ngrams.symbols, MAX_LENGTH)
 

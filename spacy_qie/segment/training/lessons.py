@@ -13,7 +13,6 @@ from ..gold import cuts_of
 from ..hashing import keys_of
 from ..ngrams import padded
 from ..rules import apply_pair_rules
-from ..segmenter import encode
 from ..sheet import MARGIN, OPEN, SYMBOL, VERDICT, read
 from ..table import MAX_LENGTH
 
@@ -30,7 +29,7 @@ class Lessons:
     def of(cls, sentences: Iterable[list[str]], folding: Folding) -> "Lessons":
         words = [word for sentence in sentences for word in (*sentence, "\n")]
         characters = character_table(kind_ranges(), folding)
-        sheet = read(encode("".join(words)), characters)
+        sheet = read("".join(words), characters)
         apply_pair_rules(sheet)
         targets = np.pad(cuts_of(words).astype(np.float32), (MARGIN, MARGIN - 1))
         targets[sheet[VERDICT] != OPEN] = np.nan
