@@ -130,8 +130,8 @@ def judge(
     width, size, units = embeddings.shape[1], hidden.shape[1], len(hidden)
     inputs, states = work[len(output) :], work[len(output) + size :]
     for symbol in range(SYMBOLS):
-        embedding = np.int64(row[symbol])
-        embedding = embedding if embedding < len(embeddings) else len(embeddings) - 1
+        last = len(embeddings) - 1
+        embedding = np.int64(row[symbol]) if row[symbol] < last else last
         for k in range(width):
             inputs[symbol * width + k] = embeddings[embedding, k]
     # Parallel halves: the first character with the third, and the second with the last.

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -22,7 +23,7 @@ _MERGERS = ((r"^([zcs])h", r"\1"), (r"ng$", "n"), (r"^n(?=.)", "l"), (r"u:", "u"
 @kernel
 def slip_kind(likeness: np.ndarray, sounds: np.ndarray, written: int, meant: int) -> int:
     """The likeliest way to write one character number for another."""
-    kind = UNLIKE
+    kind: Any = UNLIKE
     for mine in range(READING, SECOND_READING + 1):
         for theirs in range(READING, SECOND_READING + 1):
             kind = min(kind, np.int64(sounds[likeness[written, mine], likeness[meant, theirs]]))

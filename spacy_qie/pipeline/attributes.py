@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from functools import partial
+from collections.abc import Callable
+from functools import cache, partial
 from operator import itemgetter
 
 from spacy import attrs
@@ -19,8 +20,19 @@ _AMOUNT = (
 _NUMBER = re.compile(rf"[-+±~负第数几]?{_AMOUNT}(?:(?:分之|/){_AMOUNT})?[%‰]?")
 _NOT_NUMBERS = frozenset(["万一", "一一", "万万", "陆", "拾", "零点", "三三两两"])
 _QUOTES = frozenset("\"'`＂＇「」『』﹁﹂﹃﹄〝〞")
-# New words take most of the time on fresh text, so these stand in for spaCy's Python functions.
-_BUILT_IN = {
+
+
+def _unless_letters(getter: Callable[[str], bool]) -> Callable[[str], bool]:
+    return lambda text: not text.isalpha() and getter(text)
+
+
+def _shape(text: str) -> str:
+    is_lower = text.isalpha() and (text + "a").islower()  # which holds for Han characters too
+    return "xxxx"[: len(text)] if is_lower and len(text) < 100 else lex_attrs.word_shape(text)
+
+
+# New words take much of the time on fresh text, so these stand in for spaCy's slower functions.
+_QUICKER = {
     lex_attrs.lower: str.lower,
     lex_attrs.prefix: itemgetter(0),
     lex_attrs.suffix: itemgetter(slice(-3, None)),
@@ -31,6 +43,15 @@ _BUILT_IN = {
     lex_attrs.is_space: str.isspace,
     lex_attrs.is_title: str.istitle,
     lex_attrs.is_upper: str.isupper,
+    lex_attrs.word_shape: _shape,
+} | {
+    getter: _unless_letters(getter)
+    for getter in (
+        lex_attrs.is_punct,
+        lex_attrs.is_currency,
+        lex_attrs.like_url,
+        lex_attrs.like_email,
+    )
 }
 
 
@@ -38,14 +59,17 @@ def add_lexical_attributes(vocab: Vocab, folding: Folding) -> None:
     if vocab.lang != "zh":
         return
     getters = vocab.lex_attr_getters  # type: ignore[attr-defined]
-    getters |= {attr: _BUILT_IN.get(getter, getter) for attr, getter in getters.items()}
+    getters |= {attr: _QUICKER.get(getter, getter) for attr, getter in getters.items()}
+    opening, closing = _of_category("Ps"), _of_category("Pe")
+    opening_quotes, closing_quotes = _of_category("Pi"), _of_category("Pf")
     getters |= {
+        attrs.LANG: "zh".format,  # whatever the word
         attrs.LIKE_NUM: partial(_like_num, folding),
         attrs.IS_STOP: partial(_is_stop, folding),
-        attrs.IS_LEFT_PUNCT: partial(_is_paired, ("Ps", "Pi")),
-        attrs.IS_RIGHT_PUNCT: partial(_is_paired, ("Pe", "Pf")),
-        attrs.IS_BRACKET: _is_bracket,
-        attrs.IS_QUOTE: _is_quote,
+        attrs.IS_LEFT_PUNCT: {*opening, *opening_quotes, *"'\""}.__contains__,
+        attrs.IS_RIGHT_PUNCT: {*closing, *closing_quotes, *"'\""}.__contains__,
+        attrs.IS_BRACKET: ({*opening, *closing, *"<>"} - _QUOTES).__contains__,
+        attrs.IS_QUOTE: {*opening_quotes, *closing_quotes, *_QUOTES}.__contains__,
     }
 
 
@@ -58,15 +82,12 @@ def _is_stop(fold: Folding, text: str) -> bool:
     return fold(text) in STOP_WORDS or text.lower() in STOP_WORDS
 
 
-def _is_paired(categories: tuple[str, ...], text: str) -> bool:
-    return len(text) == 1 and (text in "'\"" or unicodedata.category(text) in categories)
+def _of_category(category: str) -> list[str]:
+    return [mark for mark in _punctuation() if unicodedata.category(mark) == category]
 
 
-def _is_quote(text: str) -> bool:
-    return len(text) == 1 and (text in _QUOTES or unicodedata.category(text) in ("Pi", "Pf"))
-
-
-def _is_bracket(text: str) -> bool:
-    if len(text) != 1 or text in _QUOTES:
-        return False
-    return text in "<>" or unicodedata.category(text) in ("Ps", "Pe")
+@cache
+def _punctuation() -> list[str]:
+    """All brackets and quotation marks lie in these blocks. Scanning all Unicode takes too long."""
+    marks = map(chr, [*range(0x3040), *range(0xFD00, 0xFF70)])
+    return [mark for mark in marks if unicodedata.category(mark)[0] == "P"]

@@ -31,7 +31,8 @@ def doc_maker(vocab: Vocab, segmenter: Segmenter) -> Callable[[str], Doc]:
         sheet, pieces, data = decide(text)
         orths = np.empty(pieces, np.uint64)
         count, new = hash_tokens(sheet, pieces, data + _PADDING, seen, orths)
-        words: list[Any]
+        words: Any
+        spaces: Any
         if count == pieces:
             words, spaces = orths.tolist(), [False] * count
         else:
