@@ -64,18 +64,20 @@ def write_slots(
     sheet: np.ndarray, pilots: np.ndarray, entries: np.ndarray, slots: np.ndarray, keys: np.ndarray
 ) -> None:
     """`find_ngrams` into zeroed `slots`. `keys` has room for each column."""
-    columns = sheet.shape[1]
-    # One length at a time and with no branch, so that the reads from memory overlap.
+    # One length and one step at a time, with no branch, so that the reads from memory overlap.
     for n in range(len(slots)):
+        # Unsigned, which spares Numba's check for negative indices.
+        columns = range(np.uint64(MARGIN - 1), np.uint64(sheet.shape[1] - MARGIN + 1 - n))
         shorter = n - 1 if n else 0
-        for i in range(MARGIN - 1, columns - MARGIN + 1 - n):
-            at = np.uint64(i)  # unsigned, which spares Numba's check for negative indices
-            symbol = np.int64(sheet[SYMBOL, np.uint64(i + n)])
-            key = keys[at] = extend(keys[at] if n else EMPTY_KEY, symbol)
+        for at in columns:
+            key = extend(keys[at] if n else EMPTY_KEY, np.int64(sheet[SYMBOL, at + np.uint64(n)]))
+            keys[at] = key = key * np.uint64((n == 0) | (slots[shorter, at] != 0))
+            prefetch(pilots, scale(key, len(pilots)))
+        for at in columns:
+            key = keys[at]
             slot = slot_of(key, pilots[scale(key, len(pilots))], len(entries) - 1) + np.uint64(1)
-            slots[n, at] = slot = slot * np.uint64((n == 0) | (slots[shorter, at] != 0))
+            slots[n, at] = slot = slot * np.uint64(key != 0)
             prefetch(entries, slot)
-        for i in range(MARGIN - 1, columns - MARGIN + 1 - n):
-            at = np.uint64(i)
+        for at in columns:
             entry = entries[np.uint32(slots[n, at])]
             slots[n, at] *= (entry ^ keys[at] << _MARK_SHIFT) & _MARK_BITS == 0
