@@ -79,6 +79,11 @@ class Folding:
     def codes(self, text: str) -> np.ndarray:
         return self.table[to_codes(text)]
 
+    def spellings(self, folded: str) -> set[str]:
+        """The characters of `folded`, and all that fold to one of them."""
+        others = self.pairs[np.isin(self.pairs[:, 1], to_codes(folded)), 0]
+        return set(folded + from_codes(others))
+
     def __call__(self, text: str) -> str:
         return text.translate(self._translation)
 

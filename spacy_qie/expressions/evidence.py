@@ -7,6 +7,7 @@ import numpy as np
 from numba import njit
 
 from ..corpus.folding import Folding
+from ..corpus.prefetch import prefetch
 from ..corpus.storage import Arrays, Format
 from ..segment.hashing import EMPTY_KEY, extend, perfect_hash, scale, slot_of
 from ..segment.jit import helper
@@ -114,6 +115,18 @@ def look_up(pilots: np.ndarray, slots: np.ndarray, packed: int) -> int:
     slot = slots[slot_of(key, pilots[scale(key, len(pilots))], len(slots))]
     fields = slot ^ key << _PAYLOAD
     return 0 if fields >> _PAYLOAD else np.int64(fields)  # type: ignore[return-value]
+
+
+@helper
+def ask_for_pilot(pilots: np.ndarray, packed: int) -> None:
+    """Start loading the first of the two things that `look_up` will read."""
+    prefetch(pilots, scale(extend(EMPTY_KEY, packed), len(pilots)))
+
+
+@helper
+def ask_for_slot(pilots: np.ndarray, slots: np.ndarray, packed: int) -> None:
+    key = extend(EMPTY_KEY, packed)
+    prefetch(slots, slot_of(key, pilots[scale(key, len(pilots))], len(slots)))
 
 
 @njit(inline="always")

@@ -6,7 +6,6 @@ import numpy as np
 from numba import njit
 
 from ..segment.jit import allocating_kernel, helper
-from .alphabet import NOT_HAN
 from .evidence import (
     CPR,
     EXACT_COUNTS,
@@ -20,6 +19,7 @@ from .evidence import (
     level,
     look_up,
 )
+from .sheet import EDGE, FOUR
 
 # A candidate's row starts with the embedding rows of its four characters and of the word classes
 # of its halves. The measures follow.
@@ -99,17 +99,12 @@ def describe_all(
 
 
 @allocating_kernel
-def find_candidates(
-    numbers: np.ndarray, tokens: np.ndarray, pilots: np.ndarray, slots: np.ndarray
-) -> np.ndarray:
-    """The starts of the candidates. `tokens` is at least 0 at each offset where a token begins."""
-    starts, count = np.empty(len(numbers), np.int64), 0
-    packed = run = 0
-    for end in range(1, len(numbers) + 1):
-        packed = packed << 16 | numbers[end - 1]
-        run = run + 1 if numbers[end - 1] != NOT_HAN else 0
-        if run >= 4 and tokens[end - 4] >= 0 and tokens[end] >= 0:
-            starts[count] = end - 4
+def find_candidates(sheet: np.ndarray, pilots: np.ndarray, slots: np.ndarray) -> np.ndarray:
+    """The starts of the candidates that split no token."""
+    starts, count = np.empty(sheet.shape[1], np.int64), 0
+    for start, packed in enumerate(sheet[FOUR]):
+        if packed and sheet[EDGE, start] >= 0 and sheet[EDGE, start + 4] >= 0:
+            starts[count] = start
             count += is_candidate(packed, pilots, slots)
     return starts[:count]
 

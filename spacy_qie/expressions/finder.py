@@ -30,8 +30,9 @@ from .lexicon import (
     Entry,
     Lexicon,
 )
-from .matching import EDGE, NUMBER, SPAN, find_expressions, read_characters, read_tokens
+from .matching import SPAN, find_expressions
 from .scripts import Script, both_scripts, has_other_character
+from .sheet import FOLDED, NUMBER, blank_sheet, write_characters, write_edges
 
 NOTHING_LOCKED = np.zeros(0, np.bool_)
 
@@ -80,7 +81,7 @@ class Finder:
     def row(self, text: str) -> int:
         """The lexicon's row that spells `text` in either script, or NO_ROW."""
         key = np.array([EMPTY_KEY])
-        for code in self._read(text)[0]:
+        for code in self._read(text)[FOLDED, :-1]:
             key = extend.py_func(key, code)
         return int(first_rows(self._keys[1], key)[0])
 
@@ -104,15 +105,13 @@ class Finder:
 
     def candidates(self, text: str, tokens: np.ndarray) -> np.ndarray:
         """The starts of the four characters that the model would judge if no list held them."""
-        edges = np.empty(len(text) + 1, np.int32)
-        read_tokens(tokens, NOTHING_LOCKED, edges)
-        return find_candidates(
-            self._read(text)[1], edges, self.evidence.pilots, self.evidence.slots
-        )
+        sheet = self._read(text)
+        write_edges(sheet, tokens, NOTHING_LOCKED)
+        return find_candidates(sheet, self.evidence.pilots, self.evidence.slots)
 
     def describe(self, text: str, starts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The model's input for the four characters at each start, and their lexicon rows."""
-        folded, numbers = self._read(text)
+        folded, numbers = self._read(text)[[FOLDED, NUMBER]]
         windows = starts[:, None] + np.arange(4)
         keys = functools.reduce(extend.py_func, folded[windows].T, EMPTY_KEY)
         rows = first_rows(self._keys[1], keys)
@@ -128,15 +127,15 @@ class Finder:
         return Finder, (self.lexicon, self.evidence)
 
     def _read(self, text: str) -> np.ndarray:
-        """A row of folded code points and one of numbers."""
-        sheet = np.empty((NUMBER + 1, len(text)), np.int32)
-        read_characters(to_codes(text), self.evidence.alphabet.characters, sheet)
+        sheet, alphabet = blank_sheet(len(text)), self.evidence.alphabet
+        write_characters(sheet, to_codes(text), alphabet.characters, alphabet.likeness)
         return sheet
 
     @functools.cached_property
     def _keys(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         rows, offsets = self.lexicon.rows, self.lexicon.offsets
-        codes, numbers = self._read(self.lexicon.simplified)
+        sheet = self._read(self.lexicon.simplified)
+        codes, numbers = sheet[FOLDED, :-1], sheet[NUMBER, :-1]
         phrases = (rows[:, LABEL] <= PREFAB) & (rows[:, MATCH] == EXACT)
         near = np.flatnonzero(phrases & (np.diff(offsets) == 5))
         near = near[(numbers[offsets[near, None] + np.arange(4)] > RARE).all(1)]
@@ -151,14 +150,14 @@ class Search:
         self.arguments = *_, hidden, output = arguments
         self._features = SYMBOLS + MEASURES + len(output) + hidden.shape[1] + output.shape[1]
         text = to_codes(""), np.zeros((1, 2), np.uint64), NOTHING_LOCKED
-        room = np.empty((EDGE + 1, 1), np.int32), np.empty(0, np.float32), np.empty(0, SPAN)
+        room = blank_sheet(0), np.empty(0, np.float32), np.empty(0, SPAN)
         self._find = bind(find_expressions, *arguments, rest=(*text, *room))
 
     def __call__(
         self, text: str, tokens: np.ndarray, locked: np.ndarray = NOTHING_LOCKED
     ) -> list[Found]:
         """`tokens` has each token's offset and length, as contiguous uint64."""
-        sheet, spans = np.empty((EDGE + 1, len(text) + 1), np.int32), np.empty(len(text), SPAN)
+        sheet, spans = blank_sheet(len(text)), np.empty(len(text), SPAN)
         features = np.empty(self._features, np.float32)
         count = self._find(to_codes(text), tokens, locked, sheet, features, spans)
         return spans[:count].tolist() if count else []

@@ -10,6 +10,7 @@ The bit set also holds every prefix, so a scan stops early.
 
 import numpy as np
 
+from ..corpus.prefetch import prefetch
 from ..segment.hashing import EMPTY_KEY, extend, scale
 from ..segment.jit import allocating_kernel, helper, kernel
 from .spelling import ONSET, SECOND_ONSET
@@ -48,6 +49,12 @@ def near_key(packed: int, onsets: int, choice: int) -> np.uint64:
 def may_hold(bits: np.ndarray, key: np.uint64) -> bool:
     mask = _bits_of(key)
     return bits[scale(key, len(bits))] & mask == mask
+
+
+@helper
+def ask_for_bits(bits: np.ndarray, key: np.uint64) -> None:
+    """Start loading what `may_hold` will read."""
+    prefetch(bits, scale(key, len(bits)))
 
 
 @helper
@@ -96,9 +103,9 @@ def _fill(
     likeness: np.ndarray,
 ) -> None:
     for row in range(len(offsets) - 1):
-        key, last = extend(EMPTY_KEY, np.int64(codes[offsets[row]])), offsets[row + 1] - 2
+        key, last = extend(EMPTY_KEY, codes[offsets[row]]), offsets[row + 1] - 2
         for i in range(offsets[row] + 1, last + 1):
-            key = extend(key, np.int64(codes[i]))
+            key = extend(key, codes[i])
             _store(bits, table, key, np.int64(row if i == last else NO_ROW))
     for row in near:
         packed = firsts = seconds = np.int64(0)

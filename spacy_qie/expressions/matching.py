@@ -9,11 +9,11 @@ import numpy as np
 
 from ..segment.hashing import EMPTY_KEY, extend
 from ..segment.jit import helper, kernel
-from .alphabet import MAX_NUMBER, NOT_HAN, NUMBER_BITS
+from .alphabet import NOT_HAN
 from .context import IMPOSSIBLE, readings
-from .evidence import FREQUENCY, NOTE, level, look_up
+from .evidence import FREQUENCY, NOTE, ask_for_pilot, ask_for_slot, level, look_up
 from .features import MEASURES, SYMBOLS, describe, is_candidate, judge
-from .keys import NEAR_KEYS, NO_ROW, may_hold, near_key, next_row
+from .keys import NEAR_KEYS, NO_ROW, ask_for_bits, may_hold, near_key, next_row
 from .lexicon import (
     COUNT,
     IDIOM,
@@ -28,18 +28,14 @@ from .lexicon import (
     UNSEEN,
 )
 from .misspellings import context_odds, likeliest_meant
-from .spelling import ONSET
+from .sheet import EDGE, FOLDED, FOUR, LOCKED, NUMBER, ONSETS, write_characters, write_edges
 
-# The rows of a text's sheet: each character's folded code point and number, and `read_tokens`.
-FOLDED, NUMBER, EDGE = range(3)
 # A token is negative where the span's edge splits one. The total is that of `_offer`.
 SPAN = np.dtype(
     [(name, np.int32) for name in ("start", "end", "first", "last", "label", "match", "row")]
     + [("chance", np.float64), ("total", np.float64)],
     align=True,
 )
-# What `read_tokens` says of an offset at which no token begins.
-INSIDE, LOCKED = -1, -2
 # The items of `settings`. The last is followed by whether each label is wanted.
 THRESHOLD, IDIOM_THRESHOLD, UNKNOWN_COST, FIND_MISSPELT, FIND_UNSEEN, WANTED = range(6)
 
@@ -50,29 +46,7 @@ _MAX_ODDS = 6.0
 # Most rare phrases in the shape of an idiom are a writer's own, so they must look very like one.
 _CONVENTIONAL, _SURE_OF_RARE = 5, 0.9  # the level of ten occurrences in the corpus; a probability
 _USERS_COUNT = 1000  # how frequent we take a user's expression to be, at least
-
-
-@kernel
-def read_characters(codes: np.ndarray, characters: np.ndarray, sheet: np.ndarray) -> None:
-    """Fill the rows FOLDED and NUMBER."""
-    for i in range(len(codes)):
-        known = codes[i] < len(characters)
-        sheet[FOLDED, i] = characters[codes[i]] >> NUMBER_BITS if known else codes[i]
-        sheet[NUMBER, i] = characters[codes[i]] & MAX_NUMBER if known else NOT_HAN
-
-
-@kernel
-def read_tokens(tokens: np.ndarray, locked: np.ndarray, edges: np.ndarray) -> None:
-    """Give each offset in `edges` how many tokens end by it, or INSIDE or LOCKED within a token.
-
-    `tokens` has each token's offset and length. `locked` is empty or has an item for each offset.
-    """
-    for i in range(len(edges)):
-        edges[i] = LOCKED if i < len(locked) and locked[i] else INSIDE
-    for token in range(len(tokens)):
-        start, end = tokens[token, 0], tokens[token, 0] + tokens[token, 1]
-        if start <= end < len(edges):
-            edges[start], edges[end] = token, token + 1
+_AHEAD = 8  # characters, about as long as a read from memory takes
 
 
 @kernel
@@ -103,21 +77,19 @@ def find_expressions(
     `spelled` holds the lexicon's numbers. `sheet` and `features` are to work in.
     """
     folded, numbers, edges = sheet[FOLDED], sheet[NUMBER], sheet[EDGE]
-    read_characters(codes, characters, sheet)
-    read_tokens(tokens, locked, edges)
+    write_characters(sheet, codes, characters, likeness)
+    write_edges(sheet, tokens, locked)
     unknown, threshold = settings[UNKNOWN_COST], settings[THRESHOLD]
     work, top = features[SYMBOLS + MEASURES :], len(spans)
-    packed = onsets = run = np.int64(0)
-    for start in range(len(codes) - 1, -1, -1):
-        packed = packed >> 16 | np.int64(numbers[start]) << 48
-        onsets = onsets >> 16 | np.int64(likeness[numbers[start], ONSET]) << 48
-        run = run + 1 if numbers[start] != NOT_HAN else 0
-        if edges[start] == LOCKED:
+    for start in range(len(codes) + _AHEAD - 1, -1, -1):
+        _ask_ahead(sheet, start, bits, pilots, slots)
+        if start >= len(codes) or edges[start] == LOCKED:
             continue
-        unlisted = run >= 4 and edges[start + 4] != LOCKED
-        key = extend(EMPTY_KEY, np.int64(folded[start]))
+        packed, onsets = sheet[FOUR, start], sheet[ONSETS, start]
+        unlisted = packed != 0 and edges[start + 4] != LOCKED
+        key = extend(EMPTY_KEY, folded[start])
         for end in range(start + 2, len(codes) + 1):
-            key = extend(key, np.int64(folded[end - 1]))
+            key = extend(key, folded[end - 1])
             if not may_hold(bits, key):
                 break
             row = next_row(table, key, np.int64(0))[0]
@@ -166,6 +138,27 @@ def find_expressions(
             span = start, end, label, np.int64(UNSEEN), np.int64(NO_ROW)
             top = _offer(spans, top, span, chance, 1.0, threshold)
     return _settle(spans, top, edges, settings)
+
+
+@helper(forceinline=True)
+def _ask_ahead(
+    sheet: np.ndarray, start: int, bits: np.ndarray, pilots: np.ndarray, slots: np.ndarray
+) -> None:
+    """Start loading what the search will read when it has come further left than `start`."""
+    if start >= _AHEAD:
+        at = np.uint64(start - _AHEAD)
+        packed, first = sheet[FOUR, at], extend(EMPTY_KEY, sheet[FOLDED, at])
+        ask_for_bits(bits, extend(first, sheet[FOLDED, at + np.uint64(1)]))
+        if packed:
+            for choice in range(NEAR_KEYS):
+                ask_for_bits(bits, near_key(packed, sheet[ONSETS, at], np.int64(choice)))
+            ask_for_pilot(pilots, packed)
+            ask_for_pilot(pilots, packed & 0xFFFFFFFF)
+    at = start - _AHEAD // 2
+    if 0 <= at < sheet.shape[1] and sheet[FOUR, at]:
+        packed = sheet[FOUR, at]
+        ask_for_slot(pilots, slots, packed * ((sheet[EDGE, at] | sheet[EDGE, at + 4]) >= 0))
+        ask_for_slot(pilots, slots, packed & 0xFFFFFFFF)
 
 
 @helper

@@ -60,9 +60,9 @@ class CharacterVectors:
         rows = [self.rows.get(character, -1) for character in han_characters(folded)]
         if not 2 <= len(rows) <= MAX_LENGTH or -1 in rows:
             return None
-        vectors = self.vectors[rows].astype(np.float64)
-        products = (vectors @ vectors.T).tolist()
-        normalisers = self.normalisers[rows].tolist()
+        vectors = self.vectors.take(rows, 0).astype(np.float64)
+        products = vectors.dot(vectors.T).tolist()
+        normalisers = [self.normalisers.item(row) for row in rows]
         return [
             products[i][j] / (products[i][i] * products[j][j]) ** 0.5 - normalisers[i]
             for i, j in itertools.pairwise(range(len(rows)))

@@ -62,10 +62,12 @@ def add_lexical_attributes(vocab: Vocab, folding: Folding) -> None:
     getters |= {attr: _QUICKER.get(getter, getter) for attr, getter in getters.items()}
     opening, closing = _of_category("Ps"), _of_category("Pe")
     opening_quotes, closing_quotes = _of_category("Pi"), _of_category("Pf")
+    # A single character is not folded, since 呆 is no stop word for sharing a class with 待.
+    stops = {word if len(word) == 1 else folding(word) for word in STOP_WORDS}
     getters |= {
         attrs.LANG: "zh".format,  # whatever the word
-        attrs.LIKE_NUM: partial(_like_num, folding),
-        attrs.IS_STOP: partial(_is_stop, folding),
+        attrs.LIKE_NUM: partial(_like_num, folding, folding.spellings(_NUMERALS + "负第数几")),
+        attrs.IS_STOP: partial(_is_stop, folding, stops),
         attrs.IS_LEFT_PUNCT: {*opening, *opening_quotes, *"'\""}.__contains__,
         attrs.IS_RIGHT_PUNCT: {*closing, *closing_quotes, *"'\""}.__contains__,
         attrs.IS_BRACKET: ({*opening, *closing, *"<>"} - _QUOTES).__contains__,
@@ -73,13 +75,15 @@ def add_lexical_attributes(vocab: Vocab, folding: Folding) -> None:
     }
 
 
-def _like_num(fold: Folding, text: str) -> bool:
+def _like_num(fold: Folding, first_letters: set[str], text: str) -> bool:
+    if text.isalpha() and text[0] not in first_letters:
+        return False
     folded = fold(text)
     return len(text) < 100 and bool(_NUMBER.fullmatch(folded)) and folded not in _NOT_NUMBERS
 
 
-def _is_stop(fold: Folding, text: str) -> bool:
-    return fold(text) in STOP_WORDS or text.lower() in STOP_WORDS
+def _is_stop(fold: Folding, folded_words: set[str], text: str) -> bool:
+    return fold(text) in folded_words or text.lower() in STOP_WORDS
 
 
 def _of_category(category: str) -> list[str]:

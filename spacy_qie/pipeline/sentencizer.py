@@ -25,10 +25,11 @@ def mark_sentences(doc: Doc) -> Doc:
     if length < 2 or doc.has_annotation(SENT_START):  # type: ignore[arg-type]
         return doc
     text = text_of(doc)
-    offsets = [match.end() for match in _END.finditer(text)]
-    offsets = [end for end in offsets if text[end : end + 1] not in _CONTINUING]
     marks = _ONE_SENTENCE[:length] if length <= len(_ONE_SENTENCE) else _one_sentence(length)
-    if offsets:
+    first = _END.search(text)
+    if first and first.end() < len(text):
+        ends = map(re.Match.end, _END.finditer(text, first.start()))
+        offsets = [end for end in ends if text[end : end + 1] not in _CONTINUING]
         starts, wanted = doc.to_array(IDX), np.array(offsets, np.uint64)
         tokens, marks = starts[:-1].searchsorted(wanted), marks.copy()
         marks[tokens[starts[tokens] == wanted]] = 1  # the ? inside a URL starts no token

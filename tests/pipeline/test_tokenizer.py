@@ -1,5 +1,8 @@
+import gc
 import pickle
+import random
 from concurrent.futures import ThreadPoolExecutor
+from unicodedata import category
 
 import pytest
 import spacy
@@ -11,7 +14,7 @@ from spacy.tokens import Doc
 from spacy.training import Example
 
 from spacy_qie.errors import InputError, QieError
-from spacy_qie.pipeline import attributes
+from spacy_qie.garbage import rare_collection
 
 OURS = {"nlp": {"tokenizer": {"@tokenizers": "spacy_qie.CprTokenizer.v1"}}}
 
@@ -141,7 +144,7 @@ def test_explain_accounts_for_each_decision(nlp):
             "三 十五 一百零五 兩千萬 3.5万 １２ 12.5% 第三 三分之一 1,250",
             "万一 一起 十分",
         ),
-        ("is_stop", "的 我们 我們 這個", "经济 經濟"),
+        ("is_stop", "的 我们 我們 這個 待 對待 具體 顯著 ２．３％", "经济 經濟 呆 俱"),
         ("is_punct", "。 …… 「 ！", "好 3"),
         ("is_left_punct", "「 （ 《 “", "」 。"),
         ("is_quote", "「 』 ”", "（"),
@@ -151,6 +154,35 @@ def test_explain_accounts_for_each_decision(nlp):
 def test_token_attributes(nlp, attribute, yes, no):
     passing = [word for word in f"{yes} {no}".split() if getattr(nlp.vocab[word], attribute)]
     assert passing == yes.split()
+
+
+def test_the_quicker_attributes_equal_those_of_spacy(nlp):
+    names = "lower_ norm_ shape_ prefix_ suffix_ lang_ is_punct is_currency like_url like_email"
+    pieces = [*"好Aaǅℂ1$。.@ ", "www.", ".com", "http://", "好" * 98]
+    generator, plain = random.Random(0), spacy.blank("zh").vocab
+    for _ in range(2000):
+        word = "".join(generator.choices(pieces, k=generator.randint(1, 5)))
+        for name in names.split():
+            assert getattr(nlp.vocab[word], name) == getattr(plain[word], name), (word, name)
+
+
+def test_every_opening_mark_of_unicode_is_left_punctuation(nlp):
+    marks = [mark for mark in map(chr, range(0x110000)) if category(mark) in ("Ps", "Pi")]
+    assert len(marks) > 80 and all(nlp.vocab[mark].is_left_punct for mark in marks)
+
+
+def test_threads_that_meet_the_same_new_words_agree(fresh_nlp):
+    texts = [f"第{number}号，{number + 1}元" for number in range(3000) for _ in range(4)]
+    with ThreadPoolExecutor(4) as pool:
+        assert [doc.text for doc in pool.map(fresh_nlp.tokenizer, texts)] == texts
+
+
+def test_loading_leaves_the_garbage_collector_as_it_was(fresh_nlp):
+    before = gc.get_threshold()
+    with rare_collection(), rare_collection():
+        assert gc.get_threshold() > before
+        fresh_nlp("化险为夷")
+    assert gc.get_threshold() == before
 
 
 def test_tokens_stay_right_inside_and_after_a_memory_zone(fresh_nlp):
@@ -221,11 +253,6 @@ def test_the_mode_can_change_after_use(fresh_nlp, sample):
     assert [token.text for token in fresh_nlp.make_doc(text)] != greedy
     fresh_nlp.tokenizer.mode = "greedy"
     assert fresh_nlp.tokenizer.cut(text) == greedy
-
-
-@given(st.text(min_size=1, max_size=6))
-def test_the_quick_attributes_are_spacys(text):
-    assert all(quick(text) == plain(text) for plain, quick in attributes._BUILT_IN.items())
 
 
 def test_a_text_past_the_limit_is_refused(nlp):
