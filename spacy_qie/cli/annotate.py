@@ -8,9 +8,10 @@ from typing import Annotated, Literal
 import typer
 
 from ..corpus.opener import content_suffix, readable
+from ..pipeline.installed import DEFAULT_PIPELINE
 from .app import app
+from .loading import add_lists, load_pipeline
 from .options import (
-    DEFAULT_MODEL,
     Encoding,
     Field,
     InputFormat,
@@ -20,8 +21,6 @@ from .options import (
     Output,
     Processes,
     Words,
-    add_lists,
-    load_pipeline,
 )
 from .reading import open_texts
 
@@ -45,7 +44,7 @@ def annotate(
         Format | None,
         typer.Option("--format", "-f", help="As the output's suffix says, or else a table."),
     ] = None,
-    model: Model = DEFAULT_MODEL,
+    model: Model = DEFAULT_PIPELINE,
     words: Words = None,
     expressions: Annotated[
         str | None, typer.Option(metavar="FILE", help="Your expressions: rows of text and label.")

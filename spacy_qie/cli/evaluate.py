@@ -4,15 +4,17 @@ from typing import Annotated
 
 import typer
 
+from ..pipeline.installed import DEFAULT_PIPELINE
 from .app import app
-from .options import DEFAULT_MODEL, Encoding, Mode, Model, Output, Words, load_tokenizer
+from .loading import load_cutter
+from .options import Encoding, Mode, Model, Output, Words
 
 
 @app.command()
 def evaluate(
     gold: Annotated[list[str], typer.Argument(help="Space-separated text, CoNLL-U or .spacy.")],
     output: Output = None,
-    model: Model = DEFAULT_MODEL,
+    model: Model = DEFAULT_PIPELINE,
     mode: Mode = None,
     words: Words = None,
     encoding: Encoding = None,
@@ -22,11 +24,11 @@ def evaluate(
     from ..pipeline.gold import read_any_gold
     from ..segment.gold import word_scores
 
-    nlp, files = load_tokenizer(model, mode=mode, words=words), find_files(gold)
+    cutter, files = load_cutter(model, mode=mode, words=words), find_files(gold)
     records = []
     for file in files:
         sentences = read_any_gold(file, encoding)
-        found = ([token.text for token in nlp("".join(sentence))] for sentence in sentences)
+        found = (cutter.cut("".join(sentence)) for sentence in sentences)
         precision, recall, f1, _ = word_scores(sentences, found)
         records.append({"gold": file, "token_p": precision, "token_r": recall, "token_f": f1})
     write_jsonl(output, records, inputs=files)

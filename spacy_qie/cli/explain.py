@@ -1,11 +1,13 @@
 """`qie explain`: why each gap was cut or kept."""
 
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from ..pipeline.installed import DEFAULT_PIPELINE
 from .app import app
-from .options import DEFAULT_MODEL, Mode, Model, Output, Words, load_tokenizer
+from .loading import load_cutter
+from .options import Mode, Model, Output, Words
 
 if TYPE_CHECKING:
     from ..segment.explanation import Clue, Gap
@@ -19,7 +21,7 @@ def explain(
     texts: Annotated[list[str], typer.Argument(metavar="TEXT...")],
     format: Literal["table", "jsonl"] = "table",
     output: Output = None,
-    model: Model = DEFAULT_MODEL,
+    model: Model = DEFAULT_PIPELINE,
     mode: Mode = None,
     words: Words = None,
 ) -> None:
@@ -27,7 +29,7 @@ def explain(
     from ..corpus.files import json_line, output_file
     from ..formats.findings import rows_text
 
-    tokenizer: Any = load_tokenizer(model, mode=mode, words=words).tokenizer
+    tokenizer = load_cutter(model, mode=mode, words=words)
     with output_file(output, inputs=filter(None, [words])) as stream:
         for text in texts:
             gaps = tokenizer.explain(text)

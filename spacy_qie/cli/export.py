@@ -4,18 +4,10 @@ from typing import Annotated
 
 import typer
 
+from ..pipeline.installed import DEFAULT_PIPELINE
 from .app import group
-from .options import (
-    DEFAULT_MODEL,
-    Encoding,
-    Field,
-    InputFormat,
-    Inputs,
-    Model,
-    Output,
-    Processes,
-    load_pipeline,
-)
+from .loading import load_pipeline
+from .options import Encoding, Field, InputFormat, Inputs, Model, Output, Processes
 from .reading import open_texts
 
 export = group("export", "Write choice tasks and patterns for Prodigy.")
@@ -28,7 +20,7 @@ def choices(
     files: Inputs,
     output: Output = None,
     top: Top = 200,
-    model: Model = DEFAULT_MODEL,
+    model: Model = DEFAULT_PIPELINE,
     encoding: Encoding = None,
     field: Field = "text",
     input_format: InputFormat = None,
@@ -50,7 +42,7 @@ def patterns(
     output: Output = None,
     label: Annotated[str, typer.Option(help="Labels, with commas.")] = "IDIOM,PREFAB,PROPER",
     min_frequency: Annotated[int, typer.Option(help="In the training corpus.")] = 0,
-    model: Model = DEFAULT_MODEL,
+    model: Model = DEFAULT_PIPELINE,
 ) -> None:
     """Write the lexicon as match patterns, in both scripts."""
     from ..corpus.files import write_jsonl
@@ -73,7 +65,7 @@ def wordnet(
     traditional: Annotated[
         bool, typer.Option("--traditional", help="Write the prefabs in Traditional characters.")
     ] = False,
-    model: Model = DEFAULT_MODEL,
+    model: Model = DEFAULT_PIPELINE,
     encoding: Encoding = None,
 ) -> None:
     """Ask how the most frequent prefabs belong in a wordnet, and suggest synsets."""

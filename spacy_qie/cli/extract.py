@@ -6,8 +6,10 @@ import typer
 
 from ..corpus.opener import readable
 from ..errors import InputError
+from ..pipeline.installed import DEFAULT_PIPELINE
 from .app import app
-from .options import DEFAULT_MODEL, Model, Output, load_pipeline, load_tokenizer
+from .loading import load_cutter, load_pipeline
+from .options import Model, Output
 from .query import LAYOUT, IndexFolder
 
 if TYPE_CHECKING:
@@ -43,7 +45,7 @@ def extract(
     gap: Annotated[int | None, typer.Option(help="The most items in a gap.")] = None,
     layout: Annotated[Literal["table", "jsonl", "csv", "words"] | None, LAYOUT] = None,
     output: Output = None,
-    model: Model = DEFAULT_MODEL,
+    model: Model = DEFAULT_PIPELINE,
 ) -> None:
     """List the multiword expressions, prefabs, new words or constructions of an index."""
     from ..corpus.files import output_file
@@ -86,7 +88,7 @@ def _find(
 
     from ..expressions.discovery import find_new_words, find_prefabs
 
-    segmenter = load_tokenizer(model).tokenizer.segmenter  # type: ignore[union-attr]
+    segmenter = load_cutter(model).segmenter
     if kind == "words":
         return Expression._fields, find_new_words(index, segmenter, **options)
     detectors: list[Any] = [p for _, p in load_pipeline(model).pipeline if hasattr(p, "lookup")]

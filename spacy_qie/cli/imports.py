@@ -6,8 +6,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from ..pipeline.installed import DEFAULT_PIPELINE
 from .app import group
-from .options import DEFAULT_MODEL, Encoding, Inputs, Model, Output, load_pipeline
+from .loading import load_pipeline
+from .options import Encoding, Inputs, Model, Output
 
 if TYPE_CHECKING:
     from ..formats.prodigy.exports import Report
@@ -24,7 +26,7 @@ Latest = Annotated[
 def annotations(
     files: Inputs,
     output: Annotated[Path, typer.Option("--output", "-o", help="The folder to write.")],
-    model: Model = DEFAULT_MODEL,
+    model: Model = DEFAULT_PIPELINE,
     dev_share: Annotated[
         float, typer.Option(min=0, max=1, help="The share of texts to keep for evaluation.")
     ] = 0.2,

@@ -8,15 +8,8 @@ import typer
 
 from ..errors import InputError
 from .app import app
-from .options import (
-    Encoding,
-    Field,
-    InputFormat,
-    Inputs,
-    load_pipeline,
-    load_tokenizer,
-    reading_progress,
-)
+from .loading import load_pipeline
+from .options import Encoding, Field, InputFormat, Inputs, reading_progress
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -96,12 +89,14 @@ def index(
 def _pipeline(lang: str | None, model: str | None) -> "Language | None":
     import spacy
 
+    from ..pipeline.installed import COMPONENTS
+
     if model and lang:
         raise InputError("--model brings its own tokenizer: leave --lang out.")
     if model:
         return load_pipeline(model)
     if lang == "zh":
-        return load_tokenizer()
+        return load_pipeline(exclude=COMPONENTS)
     try:
         return spacy.blank(lang) if lang else None
     except ImportError as error:

@@ -5,8 +5,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from ..pipeline.installed import DEFAULT_PIPELINE
 from .app import group, train
-from .options import DEFAULT_MODEL, Encoding, Model, Output, load_pipeline
+from .loading import load_pipeline
+from .options import Encoding, Model, Output
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -45,7 +47,7 @@ def lexicon(
     index: Index,
     output: Annotated[Path, typer.Option("--output", "-o", help="The lexicon, as JSONL.")],
     evidence: Annotated[Path, typer.Option(help="Where to write the pruned n-gram table.")],
-    tokenizer: Tokenizer = DEFAULT_MODEL,
+    tokenizer: Tokenizer = DEFAULT_PIPELINE,
     dictionaries: Dictionaries = None,
     labels: Labels = None,
     exclude: Exclude = None,
@@ -75,7 +77,7 @@ def examples(
     output: Folder,
     lexicon: Annotated[Path, typer.Option(help="The lexicon from `qie train lexicon`.")],
     evidence: Annotated[Path, typer.Option(help="The evidence from `qie train lexicon`.")],
-    tokenizer: Tokenizer = DEFAULT_MODEL,
+    tokenizer: Tokenizer = DEFAULT_PIPELINE,
     dictionaries: Dictionaries = None,
     labels: Labels = None,
     exclude: Exclude = None,
@@ -110,7 +112,7 @@ def examples(
 
 
 @lexicon_app.command("list")
-def list_entries(output: Output = None, model: Model = DEFAULT_MODEL) -> None:
+def list_entries(output: Output = None, model: Model = DEFAULT_PIPELINE) -> None:
     """Write the lexicon as JSONL, the most frequent expression first."""
     from ..corpus.files import write_jsonl
     from ..formats.spans import detector_of
@@ -122,7 +124,7 @@ def list_entries(output: Output = None, model: Model = DEFAULT_MODEL) -> None:
 def edit(
     changes: Annotated[list[Path], typer.Argument(help="Rows of an expression and its label.")],
     output: Folder,
-    model: Model = DEFAULT_MODEL,
+    model: Model = DEFAULT_PIPELINE,
     label: Annotated[str, typer.Option(help="For rows without one. NONE removes.")] = "IDIOM",
     encoding: Encoding = None,
 ) -> None:

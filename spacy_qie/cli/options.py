@@ -3,17 +3,12 @@
 import contextlib
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import Annotated, Literal
 
 import typer
 
 from ..corpus.opener import Progress, readable
-from ..errors import InputError, MissingError, QieError, StorageError
-
-if TYPE_CHECKING:
-    from spacy.language import Language
-
-DEFAULT_MODEL = "zh_qie"
+from ..errors import MissingError
 
 InputKind = Literal["text", "jsonl", "csv", "tsv"]
 
@@ -60,69 +55,6 @@ Words = Annotated[
 ListEncoding = Annotated[
     str | None, typer.Option("--list-encoding", help="The word lists' encoding, if not detected.")
 ]
-
-
-def load_tokenizer(
-    model: str = DEFAULT_MODEL,
-    *,
-    mode: str | None = None,
-    words: str | None = None,
-    list_encoding: str | None = None,
-) -> "Language":
-    """The pipeline with our tokenizer and without our components."""
-    from ..pipeline.installed import COMPONENTS
-
-    config = {"nlp": {"tokenizer": {"mode": mode}}} if mode else {}
-    nlp = load_pipeline(model, config=config, exclude=COMPONENTS)
-    _our_tokenizer(nlp)
-    add_lists(nlp, words, None, list_encoding)
-    return nlp
-
-
-def add_lists(
-    nlp: "Language", words: str | None, expressions: str | None, encoding: str | None
-) -> None:
-    """Teach `nlp` the user's word list and expressions."""
-    from ..formats.spans import detector_of
-
-    try:
-        if words:
-            _our_tokenizer(nlp).add_words_from(words, encoding=encoding)
-        if expressions:
-            detector_of(nlp).add_file(expressions, encoding=encoding)
-    except InputError as error:
-        raise InputError(str(error).replace("--encoding", "--list-encoding")) from None
-
-
-def _our_tokenizer(nlp: "Language") -> Any:
-    if not hasattr(nlp.tokenizer, "cut"):
-        raise InputError("This pipeline does not have spacy-qie's tokenizer: check --model.")
-    return nlp.tokenizer
-
-
-def load_pipeline(model: str = DEFAULT_MODEL, **settings: Any) -> "Language":
-    """`spacy.load`, with one line that says what to do if it fails."""
-    import spacy
-
-    if not spacy.util.is_package(model) and not (Path(model) / "config.cfg").is_file():
-        if model == DEFAULT_MODEL:
-            raise MissingError(
-                "The pipeline zh_qie is not installed: run `pip install ./packages/zh_qie` "
-                "in a checkout of spacy-qie, or name another pipeline with --model."
-            )
-        raise MissingError(
-            f"{model} is neither an installed pipeline nor a folder with a config.cfg: "
-            "check --model."
-        )
-    try:
-        return spacy.load(model, **settings)
-    except QieError:
-        raise
-    except (OSError, ValueError, AttributeError) as error:
-        reason = " ".join(str(error).split())[:200]
-        raise StorageError(
-            f"The pipeline {model} does not load ({reason}): install or train it again."
-        ) from None
 
 
 @contextlib.contextmanager

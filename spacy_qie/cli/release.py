@@ -7,7 +7,7 @@ import typer
 
 from ..errors import InputError
 from .app import train
-from .options import load_pipeline
+from .loading import load_pipeline
 
 MAX_BYTES = 30_000_000
 

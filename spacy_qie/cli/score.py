@@ -6,8 +6,10 @@ from typing import Annotated, Literal
 import typer
 
 from ..errors import InputError
+from ..pipeline.installed import DEFAULT_PIPELINE
 from .app import app
-from .options import DEFAULT_MODEL, Encoding, Model, Output, load_pipeline
+from .loading import load_pipeline
+from .options import Encoding, Model, Output
 
 
 @app.command()
@@ -30,7 +32,7 @@ def score(
     ] = None,
     output: Output = None,
     encoding: Encoding = None,
-    model: Model = DEFAULT_MODEL,
+    model: Model = DEFAULT_PIPELINE,
 ) -> None:
     """Show the scores of expressions, their percentiles among idioms, and the evidence."""
     from ..corpus.files import output_file

@@ -9,7 +9,8 @@ import typer
 from ..errors import MissingError
 from .app import train
 from .lexicon import Exclude, Folder
-from .options import Inputs, load_pipeline, needs_extra
+from .loading import load_pipeline
+from .options import Inputs, needs_extra
 
 if TYPE_CHECKING:
     from ..segment.training.labelling import Cutter

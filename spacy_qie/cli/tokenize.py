@@ -5,9 +5,10 @@ from typing import Annotated
 
 import typer
 
+from ..pipeline.installed import DEFAULT_PIPELINE
 from .app import app
+from .loading import load_cutter
 from .options import (
-    DEFAULT_MODEL,
     Encoding,
     Field,
     InputFormat,
@@ -18,7 +19,6 @@ from .options import (
     Output,
     Processes,
     Words,
-    load_tokenizer,
 )
 from .reading import open_texts
 
@@ -27,7 +27,7 @@ from .reading import open_texts
 def tokenize(
     files: Inputs,
     output: Output = None,
-    model: Model = DEFAULT_MODEL,
+    model: Model = DEFAULT_PIPELINE,
     mode: Mode = None,
     words: Words = None,
     search: Annotated[
@@ -46,7 +46,7 @@ def tokenize(
     with open_texts(files, output, encoding, field, input_format, processes) as texts:
         from ..formats.words import cut_lines
 
-        nlp = load_tokenizer(model, mode=mode, words=words, list_encoding=list_encoding)
+        cutter = load_cutter(model, mode=mode, words=words, list_encoding=list_encoding)
         with output_file(output, inputs=[*texts.files, *filter(None, [words])]) as stream:
-            job = partial(cut_lines, separator=separator, search=search)
-            stream.writelines(texts.run(nlp, job, threads=True))
+            job = partial(cut_lines, cutter, separator=separator, search=search)
+            stream.writelines(texts.run_without_docs(job))

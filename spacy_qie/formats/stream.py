@@ -1,5 +1,7 @@
 """Running a job over any amount of text, in order and in flat memory, on one or more processes."""
 
+from __future__ import annotations
+
 import contextlib
 import itertools
 import multiprocessing
@@ -13,17 +15,20 @@ from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPool
 from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any, TypeVar
-
-from spacy.language import Language
-from spacy.tokens import Doc
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from ..corpus.files import Record, line_error
 from ..errors import QieError
 from ..pipeline.installed import COMPONENTS
 
+if TYPE_CHECKING:  # `qie tokenize` does not wait for spaCy
+    from spacy.language import Language
+    from spacy.tokens import Doc
+
 T = TypeVar("T")
-Job = Callable[[Language, list[Record]], list[T]]
+Job = Callable[["Language", list[Record]], list[T]]
+Work = Callable[[list[Record]], list[T]]
+Start = Callable[[], contextlib.AbstractContextManager[Work[T]]]
 
 MAX_CHARACTERS = 10_000_000
 BATCH_CHARACTERS = 100_000
@@ -46,32 +51,36 @@ class Texts:
     def has_many_files(self) -> bool:
         return len(self.files) > 1
 
-    def run(self, nlp: Language, job: Job[T], *, threads: bool = False) -> Iterator[T]:
-        """All that `job` returns for each batch. Its results must be picklable and hold no Doc.
+    def run(self, nlp: Language, job: Job[T]) -> Iterator[T]:
+        """All that `job` returns for each batch. Its results must be picklable and hold no Doc."""
+        prepare(nlp)
+        return self._closing(self._run(partial(_Worker, job, nlp), threads=False))
 
-        `threads` is for a job that makes no Doc and spends its time in kernels.
-        """
-        results = self._run(nlp, job, threads and self.batch_characters > 0)
-        return self.cleanup.enter_context(contextlib.closing(results))
+    def run_without_docs(self, work: Work[T]) -> Iterator[T]:
+        """Like `run`, for work that spends its time in kernels and so gains from two threads."""
+        start: Any = partial(contextlib.nullcontext, work)
+        return self._closing(self._run(start, threads=self.batch_characters > 0))
 
     def convert(self, nlp: Language, convert: Callable[[Doc, Record], T]) -> Iterator[T]:
         """`convert` of each record and its Doc, which may lack sentences."""
         return self.run(nlp, partial(_convert_each, convert))
 
-    def _run(self, nlp: Language, job: Job[T], threads: bool) -> Generator[T, None, None]:
-        prepare(nlp)
-        batches, worker = _batches(self.records, self.batch_characters), _Worker(job, nlp)
-        with worker.zone:
+    def _closing(self, results: Generator[T, None, None]) -> Iterator[T]:
+        return self.cleanup.enter_context(contextlib.closing(results))
+
+    def _run(self, start: Start[T], threads: bool) -> Generator[T, None, None]:
+        batches = _batches(self.records, self.batch_characters)
+        with start() as work:
             # The first batch loads the kernels once for all workers, and a small input needs none.
             for batch in itertools.islice(batches, 1 if threads or self.processes > 1 else None):
-                yield from worker(batch)
+                yield from work(batch)
         if self.processes > 1:
             # nlp.pipe(n_process=…) would send every Doc back, which costs more than making it.
-            pool = ProcessPoolExecutor(self.processes, None, _start_worker, (job, nlp))
+            pool = ProcessPoolExecutor(self.processes, None, _start_worker, (start,))
             columns = (tuple(zip(*batch, strict=True)) for batch in batches)
             yield from _in_order(pool, _work_in_worker, columns, 2 * self.processes)
         elif threads:
-            yield from _in_order(ThreadPoolExecutor(2), partial(job, nlp), batches, 4)
+            yield from _in_order(ThreadPoolExecutor(2), work, batches, 4)
 
 
 def is_plain(nlp: Language) -> bool:
@@ -139,7 +148,13 @@ class _Worker:
     def __init__(self, job: Job[Any], nlp: Language) -> None:
         self.job, self.nlp = job, nlp
         self.zone = contextlib.ExitStack()
+
+    def __enter__(self) -> _Worker:
         self._renew()
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.zone.close()
 
     def __call__(self, batch: list[Record]) -> list[Any]:
         if len(self.nlp.vocab) > self.limit:
@@ -152,12 +167,12 @@ class _Worker:
         self.limit = len(self.nlp.vocab) + ZONE_WORDS
 
 
-_worker: _Worker
+_worker: Work[Any]
 
 
-def _start_worker(job: Job[Any], nlp: Language) -> None:
+def _start_worker(start: Start[Any]) -> None:
     global _worker
-    _worker = _Worker(job, nlp)
+    _worker = start().__enter__()  # for as long as the process lives
     if torch := sys.modules.get("torch"):
         torch.set_num_threads(1)  # it would wait for ever for threads that only the parent has
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent stops its workers

@@ -1,12 +1,11 @@
 """Words with a separator between them, one line for each line or record."""
 
 from itertools import filterfalse
-from typing import Any
 
 import numpy as np
-from spacy.language import Language
 
 from ..corpus.files import Record
+from ..pipeline.cutter import Cutter
 from ..segment.characters import SPACE, WHITE
 from ..segment.jit import allocating_kernel, helper
 from ..segment.segmenter import Segmenter, Tables, decide_trained
@@ -16,19 +15,18 @@ _LINE_FEED, _BLANK = b"\n "
 
 
 def cut_lines(
-    nlp: Language, batch: list[Record], *, separator: str = " ", search: bool = False
+    cutter: Cutter, batch: list[Record], *, separator: str = " ", search: bool = False
 ) -> list[str]:
     """The job behind `qie tokenize`. It makes no Doc, and for most lines no list of words."""
-    tokenizer: Any = nlp.tokenizer
     texts = [record.text for record in batch]
 
     def join_words(text: str) -> str:
-        words = filterfalse(str.isspace, tokenizer.cut(text, search=search))
+        words = filterfalse(str.isspace, cutter.cut(text, search=search))
         # A line feed can share a token with a combining mark.
         return separator.join([word.replace("\n", " ") for word in words])
 
     is_plain = separator == " " and not search
-    quick = _space_quickly(tokenizer.segmenter, texts) if is_plain else None
+    quick = _space_quickly(cutter.segmenter, texts) if is_plain else None
     lines = [
         line or (text and join_words(text))
         for text, line in zip(texts, quick or [""] * len(texts), strict=True)

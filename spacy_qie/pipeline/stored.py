@@ -4,8 +4,6 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, TypeVar
 
-import srsly
-
 from ..corpus.files import output_folder
 from ..errors import StorageError
 
@@ -25,9 +23,13 @@ class StoredAsFiles:
         raise NotImplementedError
 
     def to_bytes(self, **kwargs: Any) -> bytes:
+        import srsly  # here, since the commands that only cut text need none
+
         return srsly.msgpack_dumps(self._files())
 
     def from_bytes(self: _Part, data: bytes, **kwargs: Any) -> _Part:
+        import srsly
+
         try:
             files = srsly.msgpack_loads(data)
             sources = {name: bytes(memoryview(files[name])) for name in self.FILES}

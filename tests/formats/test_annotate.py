@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 import pytest
+import spacy
 from spacy import displacy
 from spacy.tokens import DocBin
 from spacy.vocab import Vocab
@@ -244,7 +245,7 @@ def test_a_missing_extra_says_how_to_install_it(qie, monkeypatch, command):
 
 
 def test_a_missing_pipeline_says_how_to_install_it(qie, save, monkeypatch):
-    monkeypatch.setattr("spacy.util.is_package", lambda name: False)
+    monkeypatch.setattr("importlib.metadata.distributions", lambda **_: [])
     with pytest.raises(SystemExit, match=r"pip install \./packages/zh_qie"):
         qie("annotate", save("a.txt", TEXT), "--model", "zh_qie")
 
@@ -258,3 +259,29 @@ def test_a_text_over_the_limit_is_refused(qie, save, monkeypatch):
 def test_displacy_uses_our_colours(nlp):
     markup = displacy.render(nlp(TEXT), style="span", options={"spans_key": "qie"})
     assert all(color in markup for color in COLORS.values())
+
+
+def test_tokenize_follows_the_mode_and_words_of_a_saved_pipeline(qie, save, sample):
+    nlp = spacy.load("zh_qie", config={"nlp.tokenizer.mode": "greedy"})
+    nlp.tokenizer.add_words(["能化"])
+    nlp.to_disk("mine")
+    text = "总能化险为夷" + "".join((sample / "text.txt").read_text("utf-8").split())
+    cut = qie("tokenize", save("a.txt", text), "--model", "mine")
+    assert cut.split() == [token.text for token in nlp(text)]
+    assert cut != qie("tokenize", "a.txt", "--model", "mine", "--mode", "trained")
+
+
+@pytest.mark.parametrize(
+    ("config", "message"),
+    [
+        ('[nlp.tokenizer]\n@tokenizers = "spacy.Tokenizer.v1"', "does not have spacy-qie's"),
+        ('[nlp.tokenizer]\n@tokenizers = "spacy_qie.CprTokenizer.v1"', "no pipeline mine"),
+        ("[nlp]", "does not load"),
+        ("not a config", "does not load"),
+    ],
+)
+def test_tokenize_says_what_is_wrong_with_a_pipeline(qie, save, config, message):
+    Path("mine").mkdir()
+    Path("mine/config.cfg").write_text(config)
+    with pytest.raises(SystemExit, match=message):
+        qie("tokenize", save("a.txt", TEXT), "--model", "mine")

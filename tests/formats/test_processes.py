@@ -115,3 +115,12 @@ def test_a_progress_bar_shows_only_on_a_terminal(qie, save, monkeypatch):
     monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
     qie("tokenize", "a.txt", "-o", "out.txt")
     assert f"/{len(LINE.encode())}" in qie.messages
+
+
+@pytest.mark.parametrize("command", ["tokenize a.txt", "explain 个人计算机"])
+def test_commands_that_make_no_doc_do_not_import_spacy(command, tmp_path):
+    (tmp_path / "a.txt").write_text("个人计算机", "utf-8")
+    arguments = [sys.executable, "-X", "importtime", *QIE[1:], *command.split()]
+    done = subprocess.run(arguments, cwd=tmp_path, capture_output=True, encoding="utf-8")
+    assert "个人 计算机" in done.stdout
+    assert " numba\n" in done.stderr and " spacy\n" not in done.stderr
