@@ -5,7 +5,7 @@ description: >
 
 vars:
   name: qie # the package is zh_<name>
-  version: 0.2.0
+  version: 0.2.1
   build: training/zh_qie
   cache: training/cache # BERT's work, which later runs reuse
   # What to train on

@@ -5,6 +5,7 @@ import pickle
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from multiprocessing import active_children
 from pathlib import Path
 
 import pytest
@@ -95,7 +96,9 @@ def test_processes_hash_seeds_and_locales_change_nothing(nlp, texts, tmp_path, m
 import multiprocessing, spacy
 if __name__ == "__main__":
     multiprocessing.set_start_method({method!r})
-    docs = spacy.load("zh_qie").pipe({texts!a}, n_process=2, batch_size=2)
+    nlp = spacy.load("zh_qie")
+    nlp.add_pipe("merge_entities")  # with only our components, no process would start
+    docs = nlp.pipe({texts!a}, n_process=2, batch_size=2)
     print(ascii([[(s.start, s._.canonical, s._.variation) for s in d.spans["qie"]] for d in docs]))
 """,
         encoding="ascii",
@@ -105,6 +108,18 @@ if __name__ == "__main__":
     ]
     plain = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0", "PYTHONHASHSEED": seed}
     assert python([tmp_path / "run.py"], **plain).strip() == ascii(wanted)
+
+
+def test_processes_start_only_for_components_that_are_not_ours(fresh_nlp, texts):
+    def workers(**options):
+        docs = fresh_nlp.pipe(((text, 7) for text in texts), as_tuples=True, n_process=2, **options)
+        found = [(doc.text, context, len(active_children())) for doc, context in docs]
+        assert [row[:2] for row in found] == [(text, 7) for text in texts]
+        return found[0][2] - len(active_children())
+
+    assert workers() == 0
+    fresh_nlp.add_pipe("merge_entities")
+    assert (workers(), workers(disable=["merge_entities"])) == (2, 0)
 
 
 def test_other_languages_and_help_do_not_load_numba():

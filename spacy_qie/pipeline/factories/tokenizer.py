@@ -1,4 +1,4 @@
-"""The tokenizer and the sentence splitter."""
+"""The tokenizer, the sentence splitter, and the pipeline's class."""
 
 from collections.abc import Callable
 from typing import Any
@@ -16,6 +16,14 @@ def create_tokenizer(mode: str = "trained") -> Callable[[Language], Any]:
         from ..tokenizer import CprTokenizer
 
     return lambda nlp: CprTokenizer(nlp.vocab, mode)
+
+
+@registry.callbacks("spacy_qie.spare_processes.v1")
+def make_process_sparer() -> Callable[[Language], Language]:
+    with rare_collection():
+        from ..language import spare_processes
+
+    return spare_processes
 
 
 @Language.factory("qie_sentencizer", assigns=["token.is_sent_start", "doc.sents"])
