@@ -37,6 +37,11 @@ def pkuseg_pipeline():
     return nlp
 
 
+def sighan_text(data):
+    paths = sorted((data / "gold" / "sighan2005").glob("*_test_gold.utf8"))
+    return "".join("".join(words) for path in paths for words in read_gold(path))
+
+
 def each(function, texts):
     return lambda: deque(map(function, texts), 0)
 
@@ -59,8 +64,7 @@ def versus(texts, ours, theirs):
 def main():
     arguments = parser(__doc__).parse_args()
     jieba.setLogLevel("WARNING")
-    paths = sorted((arguments.data / "gold" / "sighan2005").glob("*_test_gold.utf8"))
-    text = "".join("".join(words) for path in paths for words in read_gold(path))
+    text = sighan_text(arguments.data)
     sentences = re.findall("[^。！？]+[。！？]", text)
     inputs = {
         "clauses": re.findall("[^。！？，]+[。！？，]", text)[::2],

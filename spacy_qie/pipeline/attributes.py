@@ -64,10 +64,12 @@ def add_lexical_attributes(vocab: Vocab, folding: Folding) -> None:
     opening_quotes, closing_quotes = _of_category("Pi"), _of_category("Pf")
     # A single character is not folded, since 呆 is no stop word for sharing a class with 待.
     stops = {word if len(word) == 1 else folding(word) for word in STOP_WORDS}
+    listed = "".join([*STOP_WORDS, *stops])
+    stop_letters = folding.spellings(listed + listed.upper())
     getters |= {
         attrs.LANG: "zh".format,  # whatever the word
         attrs.LIKE_NUM: partial(_like_num, folding, folding.spellings(_NUMERALS + "负第数几")),
-        attrs.IS_STOP: partial(_is_stop, folding, stops),
+        attrs.IS_STOP: partial(_is_stop, folding, stops, stop_letters),
         attrs.IS_LEFT_PUNCT: {*opening, *opening_quotes, *"'\""}.__contains__,
         attrs.IS_RIGHT_PUNCT: {*closing, *closing_quotes, *"'\""}.__contains__,
         attrs.IS_BRACKET: ({*opening, *closing, *"<>"} - _QUOTES).__contains__,
@@ -82,8 +84,8 @@ def _like_num(fold: Folding, first_letters: set[str], text: str) -> bool:
     return len(text) < 100 and bool(_NUMBER.fullmatch(folded)) and folded not in _NOT_NUMBERS
 
 
-def _is_stop(fold: Folding, folded_words: set[str], text: str) -> bool:
-    return fold(text) in folded_words or text.lower() in STOP_WORDS
+def _is_stop(fold: Folding, folded: set[str], letters: set[str], text: str) -> bool:
+    return letters.issuperset(text) and (fold(text) in folded or text.lower() in STOP_WORDS)
 
 
 def _of_category(category: str) -> list[str]:

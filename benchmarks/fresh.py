@@ -1,0 +1,70 @@
+"""The whole pipeline beside the peers' tokenizers, on a stream in which no text comes twice.
+
+Each pipeline starts with an empty vocabulary. They take turns on parts of the stream.
+"""
+
+import re
+from collections import Counter
+from functools import partial
+from itertools import islice
+
+import jieba
+import spacy
+
+from spacy_qie.corpus.files import find_files, read_lines
+
+from .common import parser, peoples_daily, print_table, race
+from .speed import piped, rjieba_pipeline, sighan_text, spacy_pipeline
+
+PART, DOCUMENT = 1000, 100  # sentences
+START = 100_000  # characters
+GENRE_LINES = 1500
+
+
+def sentences_of(text):
+    return re.findall("[^。！？\n]+[。！？]", text)
+
+
+def row(pipelines, sentences, size):
+    loaded = {name: make() for name, make in pipelines.items()}
+    for nlp in loaded.values():
+        nlp("他总能在12:30化险为夷。")  # loads kernels and dictionaries
+    start, rest, characters = Counter(), Counter(), 0
+    for first in range(0, len(sentences), PART):
+        part = sentences[first : first + PART]
+        texts = ["".join(part[i : i + size]) for i in range(0, len(part), size)]
+        times = race({name: piped(nlp, texts) for name, nlp in loaded.items()}, rounds=1)
+        (start if characters < START else rest).update(times)
+        characters += sum(map(len, part))
+    ratios = start["jieba"] / start["ours"], rest["jieba"] / rest["ours"]
+    return [f"{ratio:.1f}" for ratio in (*ratios, rest["rjieba"] / rest["ours"])]
+
+
+def main():
+    arguments = parser(__doc__).parse_args()
+    jieba.setLogLevel("WARNING")
+    paper = ("".join(word for word, _ in words) for part in peoples_daily() for words in part)
+    genres = (
+        islice(read_lines(file), GENRE_LINES) for file in find_files(arguments.data / "corpus")
+    )
+    sources = {
+        "People's Daily": "\n".join(paper),
+        "SIGHAN": sighan_text(arguments.data),
+        "Each genre of the corpus in turn": "\n".join(line for lines in genres for line in lines),
+    }
+    pipelines = {
+        "ours": partial(spacy.load, arguments.model),
+        "jieba": partial(spacy_pipeline, "jieba"),
+        "rjieba": rjieba_pipeline,
+    }
+    rows = (
+        [name, f"{len(text) / 1e6:.1f}", unit, *row(pipelines, sentences_of(text), size)]
+        for name, text in sources.items()
+        for unit, size in (("sentences", 1), ("documents", DOCUMENT))
+    )
+    header = ["Text", "Million characters", "As", f"jieba, first {START:,}", "jieba, the rest"]
+    print_table("Times as fast as", [*header, "rjieba plus `Doc`, the rest"], rows)
+
+
+if __name__ == "__main__":
+    main()
