@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 from .common import parser
@@ -19,8 +20,10 @@ def main():
     failed = []
     for name in arguments.only:
         print(f"\n## {name}", flush=True)
+        start = time.monotonic()
         if subprocess.run([sys.executable, "-m", f"benchmarks.{name}", *shared]).returncode:
             failed.append(name)
+        print(f"\nThat took {(time.monotonic() - start) / 60:.0f} minutes.", flush=True)
     if failed:
         sys.exit(f"These benchmarks failed: {', '.join(failed)}")
 

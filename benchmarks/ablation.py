@@ -2,7 +2,6 @@
 
 import spacy
 
-from spacy_qie import CorpusIndex
 from spacy_qie.segment.gold import read_gold, word_scores
 from spacy_qie.segment.segmenter import Segmenter
 from spacy_qie.segment.training.evidence import CorpusEvidence
@@ -10,6 +9,7 @@ from spacy_qie.segment.training.features import corpus_features, read_word_lists
 from spacy_qie.segment.training.fitness import estimate_words
 from spacy_qie.segment.training.trainer import Trainer, adapt
 
+from ._needs import built, training_index
 from .common import parser, peoples_daily, print_table
 
 EPOCHS, SIZE = 8, 1_200_000
@@ -29,8 +29,9 @@ def main():
         scores = word_scores(test, (cut("".join(words)) for words in test), known)
         return name, f"{scores.f1:.4f}", scores.oov_recall
 
-    index = CorpusIndex.from_disk(arguments.build / "index")
-    corpus, lists = CorpusEvidence(index.ngrams), read_word_lists(arguments.build / "words")
+    index = training_index(arguments)
+    corpus = CorpusEvidence(index.ngrams)
+    lists = read_word_lists(built(arguments, "words", "lists"))
     shipped = spacy.load(arguments.model).tokenizer.model
     trainer = Trainer(index.folding, gold, lists, shipped.idioms)
     ngrams = trainer.choose_ngrams(corpus, *estimate_words(index, corpus), SIZE)

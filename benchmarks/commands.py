@@ -4,7 +4,6 @@ The text takes in turn from each of the corpus's genres, and repeats only the sm
 """
 
 import argparse
-import sys
 import tempfile
 from itertools import cycle
 from pathlib import Path
@@ -12,6 +11,7 @@ from pathlib import Path
 from spacy_qie.corpus.files import find_files
 from spacy_qie.corpus.opener import read_blocks
 
+from ._needs import base_install
 from .common import parser, print_table
 from .scale import Cost, cost_of
 
@@ -25,7 +25,8 @@ with open(sys.argv[1], encoding="utf-8") as lines, open(sys.argv[2], "w", encodi
 
 
 class Bench:
-    def __init__(self, arguments: argparse.Namespace, folder: Path) -> None:
+    def __init__(self, arguments: argparse.Namespace, folder: Path, python: Path) -> None:
+        self.python = python, "-I"  # the installed code, and not the checkout's
         self.corpus, self.model, self.folder = arguments.data / "corpus", arguments.model, folder
 
     def text(self, megabytes: float) -> Path:
@@ -40,11 +41,11 @@ class Bench:
 
     def qie(self, words: str, text: Path) -> Cost:
         output = self.folder / ("folder" if "--parts" in words else "out")
-        command = sys.executable, "-m", "spacy_qie", *words.split()
+        command = *self.python, "-m", "spacy_qie", *words.split()
         return cost_of(*command, text, "-m", self.model, "-o", output)
 
     def peer(self, name: str, text: Path) -> Cost:
-        return cost_of(sys.executable, "-c", PEER.format(name), text, self.folder / "out")
+        return cost_of(*self.python, "-c", PEER.format(name), text, self.folder / "out")
 
 
 def _endless_blocks(file):
@@ -103,8 +104,8 @@ def main() -> None:
     options = parser(__doc__)
     options.add_argument("--parts", nargs="+", choices=parts, default=list(parts))
     arguments = options.parse_args()
-    with tempfile.TemporaryDirectory() as folder:
-        bench = Bench(arguments, Path(folder))
+    with tempfile.TemporaryDirectory() as folder, base_install() as python:
+        bench = Bench(arguments, Path(folder), python)
         for words in ("tokenize", "annotate", "export choices"):  # compile the kernels first
             bench.qie(words, bench.text(1))
         for part in arguments.parts:

@@ -7,8 +7,9 @@ from spacy_qie.corpus.files import read_jsonl
 from spacy_qie.expressions.building.dictionaries import MOE_HEADWORDS, read_listings
 from spacy_qie.expressions.multiword import Measure, extract_expressions
 
+from ._needs import training_index
 from .common import parser, print_table
-from .scale import command_rows, training_index
+from .scale import command_rows
 
 TOP = 1000
 IDIOM_LISTS = {"moe": "MOE idiom lists", "xinhua": "Xinhua idiom dictionary"}

@@ -9,12 +9,12 @@ from pathlib import Path
 import numpy as np
 from sklearn.metrics import roc_auc_score
 
-from spacy_qie import CorpusIndex
 from spacy_qie.expressions.building.dictionaries import read_jieba
 from spacy_qie.idiomaticity.cache import Cache
 from spacy_qie.idiomaticity.graph import build_graph, train_vectors
 from spacy_qie.idiomaticity.inventory import Inventory
 
+from ._needs import training_index
 from .common import parser, print_table
 
 
@@ -41,7 +41,7 @@ def main():
     arguments.add_argument("--inventory", type=Path, help="instead of the data's lexicon/")
     options = arguments.parse_args()
     inventory = Inventory.from_disk(options.inventory or options.data / "lexicon")
-    index = CorpusIndex.from_disk(options.build / "index")
+    index = training_index(options)
     cache = Cache(options.cache or options.build.parent / "cache")
     header = ["links", "nodes", "characters", "unseen words", "AUC"]
     print_table(f"The {inventory.name} inventory", header, rows(inventory, index, cache))

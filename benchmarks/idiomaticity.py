@@ -7,11 +7,11 @@ import numpy as np
 import spacy
 from sklearn.metrics import roc_auc_score
 
-from spacy_qie import CorpusIndex
 from spacy_qie.idiomaticity.opacity import read_labels
 from spacy_qie.idiomaticity.scores import SCORES
 from spacy_qie.idiomaticity.variation import count_variation
 
+from ._needs import training_index
 from .common import parser, peoples_daily, print_table, race
 
 EXAMPLES = ("狂風驟雨", "刮目相看", "虎頭蛇尾", "來龍去脈", "滄海桑田", "盡善盡美")
@@ -139,7 +139,7 @@ def main():
             "Figurative or plain", ["score", "idioms", "scored", "AUC"], opacity(nlp, *labels)
         )
     if options.only != "quality":
-        index = CorpusIndex.from_disk(options.build / "index")
+        index = training_index(options)
         print_table("Speed", ["task", "time"], speed(pipe, docs, index, entries))
 
 

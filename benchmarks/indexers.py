@@ -1,12 +1,11 @@
 """Building a queryable index from one JSONL file: `qie index`, tokengrams and infini-gram.
 
 Each runs as a process on all cores. The peers' imports, which take seconds, are left out of their
-time; ours are not. They need `pip install tokengrams infini-gram datasets transformers`.
+time; ours are not.
 """
 
 import os
 import shutil
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
@@ -27,16 +26,10 @@ if len(sys.argv) > 1:
 """
 
 
-def main() -> None:
-    arguments = parser(__doc__)
-    arguments.add_argument("--peers", default=sys.executable, help="the Python that has the peers")
-    arguments.add_argument("--every", type=int, default=1, help="take every n-th document")
-    arguments.add_argument("--only", nargs="+", help="the peers to run")
-    options = arguments.parse_args()
+def compare(documents: list[str], peers: list[str]) -> None:
     with tempfile.TemporaryDirectory() as name:
         corpus, output = Path(name, "data", "corpus.jsonl"), Path(name, "index")
-        python = options.peers
-        documents = list(read_documents(options.data / "corpus"))[:: options.every]
+        python = sys.executable
         write_jsonl(corpus, ({"text": text} for text in documents))
         infini_gram = ["-m", "infini_gram.indexing", "--data_dir", corpus.parent]
         infini_gram += ["--save_dir", output, "--token_dtype", "u8", "--mem", "8"]
@@ -54,10 +47,7 @@ def main() -> None:
         }
         rows, ours = [], None
         for tool, (command, imports) in commands.items():
-            if imports and options.only and tool not in options.only:
-                continue
-            if imports and subprocess.run(imports, capture_output=True).returncode:
-                rows.append([tool, "not installed", "", ""])
+            if imports and tool not in peers:
                 continue
             idle = min(cost_of(*imports) for _ in range(2)) if imports else Cost(0, 0, 0)
             output.mkdir()
@@ -69,6 +59,12 @@ def main() -> None:
             rows.append([tool, f"{wall:.1f}", f"{cpu:.1f}", f"{wall / ours:.1f}"])
     title = f"Indexing {sum(map(len, documents)) / 1e6:.0f} million characters"
     print_table(title, ["tool", "wall s", "CPU s", "times our wall time"], rows)
+
+
+def main() -> None:
+    documents = list(read_documents(parser(__doc__).parse_args().data / "corpus"))
+    compare(documents[::3], ["tokengrams", "infini-gram"])
+    compare(documents, ["tokengrams"])
 
 
 if __name__ == "__main__":

@@ -11,7 +11,6 @@ from sklearn.model_selection import StratifiedKFold, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from spacy_qie import CorpusIndex
 from spacy_qie.corpus.scripts import to_simplified
 from spacy_qie.idiomaticity.cache import Cache
 from spacy_qie.idiomaticity.compositeness import SenseVectors
@@ -20,6 +19,7 @@ from spacy_qie.idiomaticity.encoder import BERT, Encoder
 from spacy_qie.idiomaticity.opacity import PENALTY, read_labels
 from spacy_qie.idiomaticity.snippets import corpus_snippets
 
+from ._needs import built, training_index
 from .common import parser, print_table
 
 LAYERS = (0, 4, 8, 12)
@@ -92,8 +92,8 @@ def rows(options):
     for penalty in (PENALTY / 10, PENALTY * 10):
         yield f"layer 12, C = {penalty:g}", *auc(states[12], flags, penalty)
 
-    index = CorpusIndex.from_disk(options.build / "index")
-    senses = SenseVectors.load(options.build / "scores" / "senses.npz")
+    index = training_index(options)
+    senses = SenseVectors.load(built(options, "scores/senses.npz"))
     usable = [index.frequency(i) and senses.choose(index.folding(i)) is not None for i in idioms]
     chosen = np.random.default_rng(0).permutation(np.flatnonzero(usable))[:SAMPLE]
     idioms, flags = [idioms[row] for row in chosen], flags[chosen]

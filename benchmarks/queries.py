@@ -16,8 +16,9 @@ from spacy_qie.corpus.association import MAX_LENGTH, WINDOW
 from spacy_qie.corpus.folding import from_codes, is_han
 from spacy_qie.expressions.building.dictionaries import read_jieba
 
+from ._needs import training_index
 from .common import parser, print_table
-from .scale import command_rows, training_index
+from .scale import command_rows
 
 QUERIES, SCANS = 1000, 25
 CONSTRUCTIONS = ["越 … 越", "不 ? 不 ?", "除了 … 之外", "的 ? 是"]

@@ -5,7 +5,6 @@ beyond chance and the table grows tenfold. That run needs 25 GB of free disk in 
 Last come inputs of awkward shapes, each at two sizes.
 """
 
-import argparse
 import os
 import shutil
 import subprocess
@@ -21,7 +20,6 @@ import numpy as np
 from spacy_qie import CorpusIndex
 from spacy_qie.corpus.files import read_documents, write_jsonl
 from spacy_qie.corpus.folding import CODE_POINTS, Folding, from_codes, is_han
-from spacy_qie.corpus.indexing import build_index
 
 from .common import parser, print_table
 
@@ -50,13 +48,6 @@ def command_rows(commands: dict[str, list[str | Path]]) -> list[list[str]]:
     """The wall time of each `qie` command: the better of two runs, as the first may compile."""
     costs = {name: min(cost_of(*QIE, *line) for _ in range(2)) for name, line in commands.items()}
     return [[name, f"{cost.wall:.1f}"] for name, cost in costs.items()]
-
-
-def training_index(options: argparse.Namespace) -> CorpusIndex:
-    """The workflow's index of the corpus, which is built if it is not there."""
-    if (folder := options.build / "index").exists():
-        return CorpusIndex.from_disk(folder)
-    return build_index(options.data / "corpus", folder)
 
 
 def write_copies(corpus: Path, folder: Path, copies: int) -> None:
@@ -127,15 +118,15 @@ def shapes(pool: Pool, sample: Path, jobs: int) -> None:
 def main() -> None:
     arguments = parser(__doc__)
     arguments.add_argument("--jobs", type=int, default=2)
-    arguments.add_argument("--billion", action="store_true", help="also run the ten copies")
+    arguments.add_argument("--quick", action="store_true", help="leave out the ten copies")
     options = arguments.parse_args()
     # Work is done in other processes, since a child's peak memory starts at its parent's.
     with tempfile.TemporaryDirectory() as name, Pool(1, maxtasksperchild=1) as pool:
-        folder, count = Path(name), COPIES if options.billion else 1
+        folder, count = Path(name), 1 if options.quick else COPIES
         pool.apply(write_copies, (options.data / "corpus", folder, count))
         copies = [folder / f"{copy}.txt" for copy in range(count)]
         runs = {"a tenth": [folder / "tenth.txt"], "the corpus": copies[:1]}
-        growth(pool, runs | ({"ten copies": copies} if options.billion else {}), options.jobs)
+        growth(pool, runs | ({} if options.quick else {"ten copies": copies}), options.jobs)
         shapes(pool, folder / "tenth.txt", options.jobs)
 
 

@@ -1,25 +1,24 @@
-"""A new process that loads a pipeline and handles one sentence. Run it where torch is absent."""
+"""A new process that loads a pipeline and handles one sentence."""
 
 import os
 import subprocess
-import sys
 import tempfile
 from functools import partial
 
+from ._needs import base_install
 from .common import parser, print_table, race
 
 SENTENCE = "他总能化险为夷。好久不见！"
 PEAK = "print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
 
 
-def run(*arguments, **environment):
-    command = [sys.executable, *arguments]
+def run(python, *arguments, **environment):
+    command = [python, "-I", *arguments]  # the installed code, and not the checkout's
     done = subprocess.run(command, env=os.environ | environment, capture_output=True, check=True)
     return done.stdout.decode()
 
 
-def main():
-    model = parser(__doc__).parse_args().model
+def measure(python, model):
     with_jieba = {"nlp": {"tokenizer": {"segmenter": "jieba"}}}
     loads = {
         "spaCy alone": "spacy.blank('zh')",
@@ -27,16 +26,27 @@ def main():
         "`zh_qie`": f"spacy.load({model!r})",
     }
     programs = {
-        name: partial(run, "-c", f"import spacy; {load}({SENTENCE!r}); {PEAK}")
+        name: partial(run, python, "-c", f"import spacy; {load}({SENTENCE!r}); {PEAK}")
         for name, load in loads.items()
     }
     megabytes = {name: round(int(program()) / 1024) for name, program in programs.items()}
-    times = race({**programs, "`qie --help`": partial(run, "-m", "spacy_qie", "--help")})
-    with tempfile.TemporaryDirectory() as empty:
-        first = partial(programs["`zh_qie`"], NUMBA_CACHE_DIR=empty)
-        times |= race({"`zh_qie`, first run after installing": first}, rounds=1)
+    times = race({**programs, "`qie --help`": partial(run, python, "-m", "spacy_qie", "--help")})
+
+    def first_run():
+        with tempfile.TemporaryDirectory() as empty:
+            programs["`zh_qie`"](NUMBA_CACHE_DIR=empty)
+
+    times |= race({"`zh_qie`, first run after installing": first_run}, rounds=3)
     rows = [[name, f"{time:.2f}", megabytes.get(name, "")] for name, time in times.items()]
-    print_table("Start-up", ["", "seconds", "peak MB"], rows)
+    print_table(
+        "Start-up, at best", ["", "seconds", "peak MB"], rows
+    )
+
+
+def main():
+    model = parser(__doc__).parse_args().model
+    with base_install() as python:
+        measure(python, model)
 
 
 if __name__ == "__main__":

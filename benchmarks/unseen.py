@@ -14,6 +14,7 @@ import spacy
 from spacy_qie.corpus.folding import Folding
 from spacy_qie.expressions.lexicon import read_entries
 
+from ._needs import built
 from .common import parser, peoples_daily, print_table
 from .detector import compare, labeller, tagged_texts
 
@@ -68,6 +69,7 @@ def main() -> None:
     arguments.add_argument("--seed", type=int, default=0)
     arguments.add_argument("--dev", action="store_true", help="use the development data")
     args = arguments.parse_args()
+    built(args, "pipeline")
     # Named after what it starts from, so that a run resumes but never takes an older one's steps.
     out = args.build / f"unseen-{zlib.crc32((args.build / 'evidence.npz').read_bytes(), args.seed)}"
     listed = out / "held_out.txt"
