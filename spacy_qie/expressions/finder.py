@@ -35,6 +35,7 @@ from .scripts import Script, both_scripts, has_other_character
 from .sheet import FOLDED, NUMBER, blank_sheet, write_characters, write_edges
 
 NOTHING_LOCKED = np.zeros(0, np.bool_)
+_PART = 10_000  # characters. One sheet of the whole lexicon would raise the peak of memory
 
 Found = tuple[int, int, int, int, int, int, int, float, float]  # the fields of SPAN
 
@@ -134,13 +135,15 @@ class Finder:
     @functools.cached_property
     def _keys(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         rows, offsets = self.lexicon.rows, self.lexicon.offsets
-        sheet = self._read(self.lexicon.simplified)
-        codes, numbers = sheet[FOLDED, :-1], sheet[NUMBER, :-1]
+        text = self.lexicon.simplified
+        codes, numbers = np.empty(len(text), np.uint32), np.empty(len(text), np.uint16)
+        for at in range(0, len(text), _PART):
+            part = slice(at, at + _PART)
+            codes[part], numbers[part] = self._read(text[part])[[FOLDED, NUMBER], :-1]
         phrases = (rows[:, LABEL] <= PREFAB) & (rows[:, MATCH] == EXACT)
         near = np.flatnonzero(phrases & (np.diff(offsets) == 5))
         near = near[(numbers[offsets[near, None] + np.arange(4)] > RARE).all(1)]
-        bits, table = build_keys(codes, numbers, offsets, near, self.evidence.alphabet.likeness)
-        return bits, table, numbers.astype(np.uint16)
+        return *build_keys(codes, numbers, offsets, near, self.evidence.alphabet.likeness), numbers
 
 
 class Search:

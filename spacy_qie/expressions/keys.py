@@ -103,9 +103,9 @@ def _fill(
     likeness: np.ndarray,
 ) -> None:
     for row in range(len(offsets) - 1):
-        key, last = extend(EMPTY_KEY, codes[offsets[row]]), offsets[row + 1] - 2
+        key, last = extend(EMPTY_KEY, np.int64(codes[offsets[row]])), offsets[row + 1] - 2
         for i in range(offsets[row] + 1, last + 1):
-            key = extend(key, codes[i])
+            key = extend(key, np.int64(codes[i]))
             _store(bits, table, key, np.int64(row if i == last else NO_ROW))
     for row in near:
         packed = firsts = seconds = np.int64(0)
