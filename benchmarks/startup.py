@@ -38,9 +38,7 @@ def measure(python, model):
 
     times |= race({"`zh_qie`, first run after installing": first_run}, rounds=3)
     rows = [[name, f"{time:.2f}", megabytes.get(name, "")] for name, time in times.items()]
-    print_table(
-        "Start-up, at best", ["", "seconds", "peak MB"], rows
-    )
+    print_table("Start-up, at best", ["", "seconds", "peak MB"], rows)
 
 
 def main():

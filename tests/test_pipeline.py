@@ -147,8 +147,8 @@ def test_with_nowhere_to_write_kernels_go_to_a_private_folder_that_is_removed(mo
     program = """
 import numba, os
 os.access = lambda *arguments: False  # permissions do not bind root
-from spacy_qie.segment.sheet import read
-print(read.stats.cache_path)
+from spacy_qie.segment.sheet import write_characters
+print(write_characters.stats.cache_path)
 """
     folder = Path(python(["-c", program]).strip()).parent
     assert folder.name.startswith("spacy-qie-")

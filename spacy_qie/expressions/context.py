@@ -5,7 +5,7 @@ A cost is minus the logarithm of a probability, under a unigram model of words.
 
 import numpy as np
 
-from ..segment.jit import helper, kernel
+from ..segment.jit import helper
 from .alphabet import NOT_HAN
 from .evidence import NATS_PER_LEVEL, WORD_COUNT, level, look_up
 
@@ -18,7 +18,7 @@ def word_cost(
     numbers: np.ndarray, start: int, end: int, pilots: np.ndarray, slots: np.ndarray, unknown: float
 ) -> float:
     """`unknown` is the cost of a word that was counted once."""
-    packed = np.int64(0)
+    packed = 0
     for i in range(start, end):
         if numbers[i] == NOT_HAN:
             return 0.0 if end - start == 1 else IMPOSSIBLE
@@ -27,7 +27,7 @@ def word_cost(
     return unknown - count * NATS_PER_LEVEL if count or end - start == 1 else IMPOSSIBLE
 
 
-@kernel
+@helper
 def readings(
     numbers: np.ndarray, start: int, end: int, pilots: np.ndarray, slots: np.ndarray, unknown: float
 ) -> tuple[float, float]:

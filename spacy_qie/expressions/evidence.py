@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from numba import njit
 
 from ..corpus.folding import Folding
 from ..corpus.prefetch import prefetch
@@ -98,12 +97,12 @@ class Evidence:
 
 def compile_table(packed: np.ndarray, levels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The pilots and slots that give each `packed` n-gram its row of `levels`."""
-    keys = extend.py_func(EMPTY_KEY, packed)
+    keys = extend(EMPTY_KEY, packed)
     pilots, size = perfect_hash(keys)
     fields = np.clip(np.rint(levels), 0, MAX_LEVEL).astype(np.uint64)
     shifts = np.arange(levels.shape[1], dtype=np.uint64) * np.uint64(FIELD_BITS)
     slots = np.zeros(size, np.uint64)
-    spread = slot_of.py_func(keys, pilots[scale.py_func(keys, len(pilots))], size)
+    spread = slot_of(keys, pilots[scale(keys, len(pilots))], size)
     slots[spread] = keys << _PAYLOAD | (fields << shifts).sum(1)
     return pilots, slots
 
@@ -129,6 +128,6 @@ def ask_for_slot(pilots: np.ndarray, slots: np.ndarray, packed: int) -> None:
     prefetch(slots, slot_of(key, pilots[scale(key, len(pilots))], len(slots)))
 
 
-@njit(inline="always")
+@helper
 def level(fields: int, field: int) -> int:
     return fields >> field * FIELD_BITS & MAX_LEVEL

@@ -3,7 +3,6 @@
 import math
 
 import numpy as np
-from numba import njit
 
 from ..segment.jit import allocating_kernel, helper
 from .evidence import (
@@ -83,7 +82,7 @@ def describe(
             at += 1
 
 
-@njit(inline="always")
+@helper
 def _scaled(found: int, field: int) -> float:
     return level(found, field) * (1 / 6) - 2
 

@@ -83,7 +83,7 @@ class Finder:
         """The lexicon's row that spells `text` in either script, or NO_ROW."""
         key = np.array([EMPTY_KEY])
         for code in self._read(text)[FOLDED, :-1]:
-            key = extend.py_func(key, code)
+            key = extend(key, code)
         return int(first_rows(self._keys[1], key)[0])
 
     def standard_form(self, written: str, row: int, match: int, script: Script) -> tuple[str, str]:
@@ -114,7 +114,7 @@ class Finder:
         """The model's input for the four characters at each start, and their lexicon rows."""
         folded, numbers = self._read(text)[[FOLDED, NUMBER]]
         windows = starts[:, None] + np.arange(4)
-        keys = functools.reduce(extend.py_func, folded[windows].T, EMPTY_KEY)
+        keys = functools.reduce(extend, folded[windows].T, EMPTY_KEY)
         rows = first_rows(self._keys[1], keys)
         listed = np.zeros(len(rows), np.bool_)
         standards = self.lexicon.rows[self.lexicon.rows[rows[rows != NO_ROW], STANDARD]]

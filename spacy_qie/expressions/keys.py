@@ -5,7 +5,7 @@ each three of its four characters and under its onsets.
 The bit set also holds every prefix, so a scan stops early.
 """
 
-# Kernels cast with np.int64, so that Numba compiles each helper once, and mypy sees no int in it.
+# mypy sees no int in np.int64.
 # mypy: disable-error-code="assignment, return-value"
 
 import numpy as np
@@ -72,7 +72,7 @@ def next_row(table: np.ndarray, key: np.uint64, probes: int) -> tuple[int, int]:
 def first_rows(table: np.ndarray, keys: np.ndarray) -> np.ndarray:
     rows = np.empty(len(keys), np.int64)
     for i in range(len(keys)):
-        rows[i] = next_row(table, keys[i], np.int64(0))[0]
+        rows[i] = next_row(table, keys[i], 0)[0]
     return rows
 
 
@@ -108,16 +108,16 @@ def _fill(
             key = extend(key, np.int64(codes[i]))
             _store(bits, table, key, np.int64(row if i == last else NO_ROW))
     for row in near:
-        packed = firsts = seconds = np.int64(0)
+        packed = firsts = seconds = 0
         for i in range(4):
             number = numbers[offsets[row] + i]
             packed = packed << 16 | number
             firsts = firsts << 16 | likeness[number, ONSET]
             seconds = seconds << 16 | likeness[number, SECOND_ONSET]
         for choice in range(NEAR_KEYS):
-            _store(bits, table, near_key(packed, firsts, np.int64(choice)), np.int64(row))
+            _store(bits, table, near_key(packed, firsts, choice), row)
         for shift in range(0, 64, 16):  # one character at a time takes its second reading
             change = (firsts ^ seconds) & 0xFFFF << shift
             if change:
-                key = near_key(packed, firsts ^ change, np.int64(NEAR_KEYS - 1))
-                _store(bits, table, key, np.int64(row))
+                key = near_key(packed, firsts ^ change, NEAR_KEYS - 1)
+                _store(bits, table, key, row)

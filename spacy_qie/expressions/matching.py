@@ -1,7 +1,7 @@
 """One compiled pass over a text: listed, misspelt and unseen expressions, with overlaps settled."""
 
-# Kernels cast with np.int64, so that Numba compiles each helper once, and mypy sees no int in it.
-# mypy: disable-error-code="arg-type, assignment, call-overload, return-value"
+# mypy sees no int in np.int64.
+# mypy: disable-error-code="assignment"
 
 import math
 
@@ -92,7 +92,7 @@ def find_expressions(
             key = extend(key, folded[end - 1])
             if not may_hold(bits, key):
                 break
-            row = next_row(table, key, np.int64(0))[0]
+            row = next_row(table, key, 0)[0]
             if row == NO_ROW or edges[end] == LOCKED:
                 continue
             unlisted &= end != start + 4
@@ -111,7 +111,7 @@ def find_expressions(
             continue
         meant, odds = NO_ROW, -np.inf
         for choice in range(NEAR_KEYS if settings[FIND_MISSPELT] else 0):
-            key = near_key(packed, onsets, np.int64(choice))
+            key = near_key(packed, onsets, choice)
             if may_hold(bits, key):
                 row, row_odds = likeliest_meant(
                     key, packed, table, rows, offsets, spelled, likeness, sounds, pilots, slots
@@ -119,23 +119,23 @@ def find_expressions(
                 meant, odds = (row, row_odds) if row_odds > odds else (meant, odds)
         end = start + 4
         split = _split_edges(edges, start, end)
-        at_best = odds + context_odds(IMPOSSIBLE, IMPOSSIBLE, split, np.bool_(True))
+        at_best = odds + context_odds(IMPOSSIBLE, IMPOSSIBLE, split, True)
         if meant != NO_ROW and _chance(at_best) >= threshold:
             inside, across = readings(numbers, start, end, pilots, slots, unknown)
             pause = end == len(codes) or numbers[end] == NOT_HAN
             odds += context_odds(inside, across, split, pause)
             label = np.int64(rows[meant, LABEL])
-            span = start, end, label, np.int64(MISSPELT), np.int64(meant)
+            span = start, end, label, MISSPELT, meant
             top = _offer(spans, top, span, _chance(odds), 2.0 - label, threshold)
         if not split and settings[FIND_UNSEEN] and is_candidate(packed, pilots, slots):
-            describe(packed, np.bool_(False), pilots, slots, features)
+            describe(packed, False, pilots, slots, features)
             judge(features, embeddings, hidden, output, work)
             if 1 - work[NONE] < threshold or look_up(pilots, slots, packed | NOTE):
                 continue
             attested = level(look_up(pilots, slots, packed), FREQUENCY) >= _CONVENTIONAL
             sure = max(settings[IDIOM_THRESHOLD], 0.0 if attested else _SURE_OF_RARE)
             label, chance = _verdict(work, sure)
-            span = start, end, label, np.int64(UNSEEN), np.int64(NO_ROW)
+            span = start, end, label, UNSEEN, NO_ROW
             top = _offer(spans, top, span, chance, 1.0, threshold)
     return _settle(spans, top, edges, settings)
 
@@ -151,7 +151,7 @@ def _ask_ahead(
         ask_for_bits(bits, extend(first, sheet[FOLDED, at + np.uint64(1)]))
         if packed:
             for choice in range(NEAR_KEYS):
-                ask_for_bits(bits, near_key(packed, sheet[ONSETS, at], np.int64(choice)))
+                ask_for_bits(bits, near_key(packed, sheet[ONSETS, at], choice))
             ask_for_pilot(pilots, packed)
             ask_for_pilot(pilots, packed & 0xFFFFFFFF)
     at = start - _AHEAD // 2

@@ -4,8 +4,8 @@ The weights are those of a logistic regression. It was fitted to tell the corpus
 slips made up for its idioms, from its other near misses of idioms.
 """
 
-# Kernels cast with np.int64, so that Numba compiles each helper once, and mypy sees no int in it.
-# mypy: disable-error-code="arg-type"
+# mypy sees no int in np.int64.
+# mypy: disable-error-code="assignment"
 
 import math
 
@@ -47,9 +47,9 @@ def likeliest_meant(
 ) -> tuple[int, float]:
     """The likeliest row under `key` for four packed numbers, and its odds out of context."""
     best, highest = NO_ROW, -np.inf
-    row, probes = next_row(table, key, np.int64(0))
+    row, probes = next_row(table, key, 0)
     while row != NO_ROW:
-        odds, meant, slips, worst, place = _BIAS, np.int64(0), 0, SAME_SOUND, 0
+        odds, meant, slips, worst, place = _BIAS, 0, 0, SAME_SOUND, 0
         for i in range(4):
             mine, theirs = written >> 48 - 16 * i & 0xFFFF, np.int64(spelled[offsets[row] + i])
             meant = meant << 16 | theirs

@@ -52,8 +52,8 @@ def _space_lines(tables: Tables, data: bytes) -> np.ndarray:
             length += data[end] & 0xC0 != 0x80
             continue
         line, sheet = data[start:end], np.zeros((ROWS, length + 2 * MARGIN), np.int32)
-        count = decide_trained(tables, line, sheet, keys, np.bool_(False))
-        size = _write_words(sheet, count, line, spaced, np.int64(size))
+        count = decide_trained(tables, line, sheet, keys, False)
+        size = _write_words(sheet, count, line, spaced, size)
         spaced[size] = _LINE_FEED
         start, size, length = end + 1, size + 1, 0
     return spaced[:size]

@@ -83,7 +83,7 @@ def _hash_tokens(
     return count, new
 
 
-@helper(inline="always")
+@helper
 def _murmur(data: bytes, start: int, end: int) -> np.uint64:
     """MurmurHash64A with seed 1."""
     state = np.uint64(1) ^ np.uint64(end - start) * _M

@@ -49,7 +49,7 @@ def perfect_hash(keys: np.ndarray) -> tuple[np.ndarray, int]:
     """Pilots that give distinct `keys` distinct slots, and the size of the table."""
     size = int(len(keys) / _LOAD) + 64
     count = len(keys) // _KEYS_PER_BUCKET + 16
-    buckets = scale.py_func(keys, count).astype(np.int64)
+    buckets = scale(keys, count).astype(np.int64)
     members = np.argsort(buckets, kind="stable")
     sizes = np.bincount(buckets, minlength=count)
     pilots, slots = np.zeros(count, np.uint16), np.zeros(len(keys), np.int64)

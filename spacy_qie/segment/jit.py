@@ -1,7 +1,7 @@
 """How the kernels of the tokenizer and the detector are compiled and loaded.
 
 Those that a pipeline runs allocate nothing: the caller passes the arrays to fill. Then they need
-not count references, which nearly halves the time both of compiling and of a call.
+not count references, which saves a third of the time of compiling, and half that of a call.
 """
 
 from collections.abc import Callable
@@ -11,12 +11,17 @@ from typing import Any
 import numba
 from numba.core.caching import FunctionCache
 from numba.core.runtime import rtsys
+from numba.extending import register_jitable
 
 from ..garbage import rare_collection
 
 _OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
-# Only kernels may call a helper, since it has no wrapper for Python.
-helper = partial(numba.njit, no_cpython_wrapper=True, **_OPTIONS)
+
+
+def helper(function: Any = None, **options: bool) -> Any:
+    """A plain function that kernels can call too."""
+    register = register_jitable(**_OPTIONS | options)
+    return register(function) if function else register
 
 
 def kernel(function: Callable[..., Any], **options: bool) -> Any:

@@ -3,11 +3,10 @@
 from typing import Any
 
 import numpy as np
-from numba import njit
 
 from .characters import look_up
 from .hashing import EMPTY_KEY, extend, scale
-from .jit import kernel
+from .jit import helper, kernel
 from .sheet import CODE, IDIOM, IDIOM_START, MARGIN, OPEN, SCORE, SOLID, USER, VERDICT
 
 MAX_PHRASE_LENGTH = 200
@@ -31,7 +30,7 @@ def phrase_table(phrases: list[str], reasons: list[int], characters: np.ndarray)
     return table
 
 
-@njit(inline="always")
+@helper
 def _find(table: np.ndarray, key: np.uint64) -> int:
     """The slot that holds `key`, or the empty one where it would go."""
     slot: Any = np.int64(scale(key, len(table)))
@@ -81,7 +80,7 @@ def apply_phrases(sheet: np.ndarray, table: np.ndarray, reason: int) -> None:
                     sheet[VERDICT, gap] = reason
 
 
-@njit(inline="always")
+@helper
 def _can_cut(sheet: np.ndarray, gap: int, floor: int) -> bool:
     verdict = sheet[VERDICT, gap]
     return sheet[SCORE, gap] >= floor if verdict == OPEN else verdict > -SOLID

@@ -3,7 +3,6 @@
 from typing import Any
 
 import numpy as np
-from numba import njit
 
 from ..corpus.folding import to_codes
 from ..errors import InputError
@@ -18,7 +17,7 @@ from .characters import (
     SYMBOLS,
     WHITE,
 )
-from .jit import kernel
+from .jit import helper, kernel
 
 (
     CODE,  # the folded code point
@@ -84,7 +83,7 @@ def write_characters(sheet: np.ndarray, data: bytes, characters: np.ndarray) -> 
     sheet[SYMBOL, MARGIN - 1] = sheet[SYMBOL, stop] = BOUNDARY
 
 
-@njit(inline="always")
+@helper
 def _decode(data: bytes, at: int) -> tuple[int, int]:
     """The code point at byte `at`, and where the next one starts."""
     lead = data[at]

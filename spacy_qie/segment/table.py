@@ -42,7 +42,7 @@ def find_rows(sheet: np.ndarray, ngrams: np.ndarray, longest: int) -> np.ndarray
 
 
 def slots_of(keys: np.ndarray, pilots: np.ndarray, entries: int) -> np.ndarray:
-    return slot_of.py_func(keys, pilots[scale.py_func(keys, len(pilots))], entries - 1) + 1
+    return slot_of(keys, pilots[scale(keys, len(pilots))], entries - 1) + 1
 
 
 def weights_of(entries: np.ndarray) -> np.ndarray:

@@ -2,6 +2,7 @@
 
 from itertools import combinations, pairwise
 
+import numba
 import numpy as np
 import pytest
 from hypothesis import given
@@ -27,6 +28,7 @@ from spacy_qie.expressions.spelling import LIKENESS_COLUMNS, sound_slips
 
 ALPHABET = "甲乙丙"
 WORDS = {"甲": 9, "乙": 5, "甲乙": 14, "丙甲": 7, "乙乙丙": 11}
+READINGS = numba.njit(readings)
 UNKNOWN = 12.0
 
 
@@ -60,7 +62,7 @@ def ways(text):
 def test_readings_are_the_best_of_all_cuts(left, middle, right):
     evidence, text = table(WORDS), left + middle + right
     start, end = len(left), len(left + middle)
-    inside, across = readings(numbers(text), start, end, evidence.pilots, evidence.slots, UNKNOWN)
+    inside, across = READINGS(numbers(text), start, end, evidence.pilots, evidence.slots, UNKNOWN)
     assert inside == pytest.approx(min(total for _, total in ways(middle)))
     respecting = min(total for cuts, total in ways(text) if {start, end} <= cuts)
     straddling = min((t for cuts, t in ways(text) if not {start, end} <= cuts), default=IMPOSSIBLE)
