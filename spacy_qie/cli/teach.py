@@ -13,7 +13,7 @@ from .loading import load_pipeline
 from .options import Inputs, needs_extra
 
 if TYPE_CHECKING:
-    from ..segment.training.labelling import Cutter
+    from ..segment.training.labelling import Cut
 
 
 @train.command()
@@ -65,7 +65,7 @@ def labels(
         stream.writelines(" ".join(words) + "\n" for words in jury.label(texts))
 
 
-def _cutters(pkuseg: str) -> dict[str, "Cutter"]:
+def _cutters(pkuseg: str) -> dict[str, "Cut"]:
     with needs_extra("train"):
         import jieba
 

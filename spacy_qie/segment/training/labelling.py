@@ -21,7 +21,7 @@ from .sampling import any_sentences, doubted_clauses, sample_texts
 if TYPE_CHECKING:
     from .teacher import Teacher
 
-Cutter = Callable[[str], list[str]]
+Cut = Callable[[str], list[str]]
 
 # The teacher's vote under each standard, and each segmenter's own. Chosen on development data.
 TEACHER_WEIGHTS = {"pkuseg": 3, "jieba": 0, "gold": 3}
@@ -54,7 +54,7 @@ class Jury:
 
     def __init__(
         self,
-        cutters: Mapping[str, Cutter],
+        cutters: Mapping[str, Cut],
         recipe: TeacherRecipe,
         corpus: Sequence[str],
         gold: Sequence[list[str]],
