@@ -2,7 +2,6 @@
 
 import configparser
 import contextlib
-import json
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -34,15 +33,15 @@ def load_cutter(
     list_encoding: str | None = None,
 ) -> "Cutter":
     """The pipeline's tokenizer, for a command that makes no Doc and so needs no spaCy."""
+    from confection import Config
+
     from ..pipeline.cutter import Cutter
 
     with _loading(model) as folder:
-        config = configparser.ConfigParser(interpolation=None)  # a saved one has no variables
-        config.read(folder / "config.cfg", "utf-8")
-        settings = config["nlp.tokenizer"]
-        if json.loads(settings["@tokenizers"]) != _OUR_TOKENIZER:
+        settings = Config().from_disk(folder / "config.cfg")["nlp"]["tokenizer"]
+        if settings["@tokenizers"] != _OUR_TOKENIZER:
             raise InputError(_OTHER_TOKENIZER)
-        cutter = Cutter.of(model, mode or json.loads(settings.get("mode", '"trained"')))
+        cutter = Cutter.of(model, mode or settings.get("mode", "trained"))
     if words:
         with _reading_lists():
             cutter.add_words_from(words, encoding=list_encoding)

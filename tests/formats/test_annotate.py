@@ -264,7 +264,9 @@ def test_displacy_uses_our_colours(nlp):
 def test_tokenize_follows_the_mode_and_words_of_a_saved_pipeline(qie, save, sample):
     nlp = spacy.load("zh_qie", config={"nlp.tokenizer.mode": "greedy"})
     nlp.tokenizer.add_words(["能化"])
+    nlp.config["paths"]["mode"], nlp.config["nlp"]["tokenizer"]["mode"] = "greedy", "${paths.mode}"
     nlp.to_disk("mine")
+    assert "${paths.mode}" in Path("mine/config.cfg").read_text()
     text = "总能化险为夷" + "".join((sample / "text.txt").read_text("utf-8").split())
     cut = qie("tokenize", save("a.txt", text), "--model", "mine")
     assert cut.split() == [token.text for token in nlp(text)]
@@ -274,8 +276,8 @@ def test_tokenize_follows_the_mode_and_words_of_a_saved_pipeline(qie, save, samp
 @pytest.mark.parametrize(
     ("config", "message"),
     [
-        ('[nlp.tokenizer]\n@tokenizers = "spacy.Tokenizer.v1"', "does not have spacy-qie's"),
-        ('[nlp.tokenizer]\n@tokenizers = "spacy_qie.CprTokenizer.v1"', "no pipeline mine"),
+        ('[nlp]\n[nlp.tokenizer]\n@tokenizers = "spacy.Tokenizer.v1"', "does not have spacy-qie's"),
+        ('[nlp]\n[nlp.tokenizer]\n@tokenizers = "spacy_qie.CprTokenizer.v1"', "no pipeline mine"),
         ("[nlp]", "does not load"),
         ("not a config", "does not load"),
     ],
