@@ -9,6 +9,7 @@ from ._needs import base_install
 from .common import parser, print_table, race
 
 SENTENCE = "他总能化险为夷。好久不见！"
+FIRST = "`zh_qie`, first run after installing"
 PEAK = "print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
 
 
@@ -29,14 +30,15 @@ def measure(python, model):
         name: partial(run, python, "-c", f"import spacy; {load}({SENTENCE!r}); {PEAK}")
         for name, load in loads.items()
     }
-    megabytes = {name: round(int(program()) / 1024) for name, program in programs.items()}
     times = race({**programs, "`qie --help`": partial(run, python, "-m", "spacy_qie", "--help")})
+    peaks = {name: program() for name, program in programs.items()}  # now that all is compiled
 
     def first_run():
         with tempfile.TemporaryDirectory() as empty:
-            programs["`zh_qie`"](NUMBA_CACHE_DIR=empty)
+            peaks[FIRST] = programs["`zh_qie`"](NUMBA_CACHE_DIR=empty)
 
-    times |= race({"`zh_qie`, first run after installing": first_run}, rounds=3)
+    times |= race({FIRST: first_run}, rounds=3)
+    megabytes = {name: round(int(peak) / 1024) for name, peak in peaks.items()}
     rows = [[name, f"{time:.2f}", megabytes.get(name, "")] for name, time in times.items()]
     print_table("Start-up, at best", ["", "seconds", "peak MB"], rows)
 
