@@ -12,6 +12,7 @@ import pytest
 import spacy
 from hypothesis import given
 from hypothesis import strategies as st
+from spacy.lang.zh import Chinese
 from spacy.tokens import DocBin
 
 from spacy_qie.errors import QieError
@@ -118,6 +119,7 @@ def test_processes_start_only_for_components_that_are_not_ours(fresh_nlp, texts)
         return found[0][2] - len(active_children())
 
     assert workers() == 0
+    assert type(spacy.load("zh_qie", config={"nlp.after_creation": None})) is Chinese
     fresh_nlp.add_pipe("merge_entities")
     assert (workers(), workers(disable=["merge_entities"])) == (2, 0)
 

@@ -1,7 +1,7 @@
 """How the kernels of the tokenizer and the detector are compiled and loaded.
 
 Those that a pipeline runs allocate nothing: the caller passes the arrays to fill. Then they need
-not count references, which saves a third of the time of compiling, and half that of a call.
+not count references, which takes much time in compiling, and half the time of a call.
 """
 
 from collections.abc import Callable
