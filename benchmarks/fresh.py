@@ -3,7 +3,6 @@
 Each pipeline starts with an empty vocabulary. They take turns on parts of the stream.
 """
 
-import re
 from collections import Counter
 from functools import partial
 from itertools import islice
@@ -14,21 +13,15 @@ import spacy
 from spacy_qie.corpus.files import find_files, read_lines
 
 from .common import parser, peoples_daily, print_table, race
-from .speed import piped, rjieba_pipeline, sighan_text, spacy_pipeline
+from .speed import piped, rjieba_pipeline, sentences_of, sighan_text, spacy_pipeline, started
 
 PART, DOCUMENT = 1000, 100  # sentences
 START = 100_000  # characters
 GENRE_LINES = 1500
 
 
-def sentences_of(text):
-    return re.findall("[^。！？\n]+[。！？]", text)
-
-
 def row(pipelines, sentences, size):
-    loaded = {name: make() for name, make in pipelines.items()}
-    for nlp in loaded.values():
-        nlp("他总能在12:30化险为夷。")  # loads kernels and dictionaries
+    loaded = started(pipelines)
     start, rest, characters = Counter(), Counter(), 0
     for first in range(0, len(sentences), PART):
         part = sentences[first : first + PART]

@@ -42,6 +42,17 @@ def sighan_text(data):
     return "".join("".join(words) for path in paths for words in read_gold(path))
 
 
+def sentences_of(text):
+    return re.findall("[^。！？\n]+[。！？]", text)
+
+
+def started(pipelines):
+    loaded = {name: make() for name, make in pipelines.items()}
+    for nlp in loaded.values():
+        nlp("他总能在12:30化险为夷。")  # loads kernels and dictionaries
+    return loaded
+
+
 def each(function, texts):
     return lambda: deque(map(function, texts), 0)
 
@@ -65,7 +76,7 @@ def main():
     arguments = parser(__doc__).parse_args()
     jieba.setLogLevel("WARNING")
     text = sighan_text(arguments.data)
-    sentences = re.findall("[^。！？]+[。！？]", text)
+    sentences = sentences_of(text)
     inputs = {
         "clauses": re.findall("[^。！？，]+[。！？，]", text)[::2],
         "sentences": sentences,
@@ -98,9 +109,7 @@ def main():
         "spaCy's pkuseg": pkuseg_pipeline,
     }
     few = sentences[::4]
-    loaded = {name: make() for name, make in pipelines.items()}
-    for nlp in loaded.values():
-        nlp("他总能在12:30化险为夷。")  # loads kernels and dictionaries
+    loaded = started(pipelines)
     documents = ["".join(few[start : start + 250]) for start in range(0, len(few), 250)]
     columns = [
         rates(texts, {name: piped(nlp, texts) for name, nlp in loaded.items()}, rounds)

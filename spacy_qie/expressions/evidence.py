@@ -102,7 +102,7 @@ def compile_table(packed: np.ndarray, levels: np.ndarray) -> tuple[np.ndarray, n
     fields = np.clip(np.rint(levels), 0, MAX_LEVEL).astype(np.uint64)
     shifts = np.arange(levels.shape[1], dtype=np.uint64) * np.uint64(FIELD_BITS)
     slots = np.zeros(size, np.uint64)
-    spread = slot_of(keys, pilots[scale(keys, len(pilots))], size)
+    spread = slot_of(keys, pilots, size)
     slots[spread] = keys << _PAYLOAD | (fields << shifts).sum(1)
     return pilots, slots
 
@@ -111,7 +111,7 @@ def compile_table(packed: np.ndarray, levels: np.ndarray) -> tuple[np.ndarray, n
 def look_up(pilots: np.ndarray, slots: np.ndarray, packed: int) -> int:
     """The fields of a packed n-gram. They are all 0 if the table lacks it."""
     key = extend(EMPTY_KEY, packed)
-    slot = slots[slot_of(key, pilots[scale(key, len(pilots))], len(slots))]
+    slot = slots[slot_of(key, pilots, len(slots))]
     fields = slot ^ key << _PAYLOAD
     return 0 if fields >> _PAYLOAD else np.int64(fields)  # type: ignore[return-value]
 
@@ -124,8 +124,7 @@ def ask_for_pilot(pilots: np.ndarray, packed: int) -> None:
 
 @helper
 def ask_for_slot(pilots: np.ndarray, slots: np.ndarray, packed: int) -> None:
-    key = extend(EMPTY_KEY, packed)
-    prefetch(slots, slot_of(key, pilots[scale(key, len(pilots))], len(slots)))
+    prefetch(slots, slot_of(extend(EMPTY_KEY, packed), pilots, len(slots)))
 
 
 @helper

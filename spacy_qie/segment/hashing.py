@@ -1,5 +1,7 @@
 """Keys of n-grams, and a perfect hash that finds a key's slot with no probing."""
 
+from typing import Any
+
 import numpy as np
 
 from .jit import allocating_kernel, helper
@@ -40,8 +42,13 @@ def scale(key: np.uint64, size: int) -> np.uint64:
 
 
 @helper
-def slot_of(key: np.uint64, pilot: int, size: int) -> np.uint64:
-    """Where `key` lies, given the pilot of its bucket, `scale(key, len(pilots))`."""
+def slot_of(key: Any, pilots: np.ndarray, size: int) -> Any:
+    """Where a key, or each of an array of keys, lies in a table of `size`."""
+    return _steer(key, pilots[scale(key, len(pilots))], size)
+
+
+@helper
+def _steer(key: np.uint64, pilot: int, size: int) -> np.uint64:
     return ((key ^ np.uint64(pilot) * _MIX) * _SPREAD >> _HALF) * np.uint64(size) >> _HALF
 
 
@@ -78,7 +85,7 @@ def _place(
         for pilot in range(1 << 16):
             placed = 0
             for row in rows:
-                slots[row] = slot_of(keys[row], pilot, size)
+                slots[row] = _steer(keys[row], pilot, size)
                 if taken[slots[row]]:
                     break
                 taken[slots[row]] = True

@@ -42,7 +42,7 @@ def find_rows(sheet: np.ndarray, ngrams: np.ndarray, longest: int) -> np.ndarray
 
 
 def slots_of(keys: np.ndarray, pilots: np.ndarray, entries: int) -> np.ndarray:
-    return slot_of(keys, pilots[scale(keys, len(pilots))], entries - 1) + 1
+    return slot_of(keys, pilots, entries - 1) + 1
 
 
 def weights_of(entries: np.ndarray) -> np.ndarray:
@@ -75,7 +75,7 @@ def write_slots(
             prefetch(pilots, scale(key, len(pilots)))
         for at in columns:
             key = keys[at]
-            slot = slot_of(key, pilots[scale(key, len(pilots))], len(entries) - 1) + np.uint64(1)
+            slot = slot_of(key, pilots, len(entries) - 1) + np.uint64(1)
             slots[n, at] = slot = slot * np.uint64(key != 0)
             prefetch(entries, slot)
         for at in columns:

@@ -15,6 +15,7 @@ from spacy.training import Example
 
 from spacy_qie.errors import InputError, QieError
 from spacy_qie.garbage import rare_collection
+from spacy_qie.pipeline import attributes
 
 OURS = {"nlp": {"tokenizer": {"@tokenizers": "spacy_qie.CprTokenizer.v1"}}}
 
@@ -164,6 +165,11 @@ def test_the_quicker_attributes_equal_those_of_spacy(nlp):
         word = "".join(generator.choices(pieces, k=generator.randint(1, 5)))
         for name in names.split():
             assert getattr(nlp.vocab[word], name) == getattr(plain[word], name), (word, name)
+
+
+@given(st.text(min_size=1, max_size=6))
+def test_each_stand_in_equals_spacys_function_on_any_text(text):
+    assert all(quick(text) == plain(text) for plain, quick in attributes._QUICKER.items())
 
 
 def test_every_opening_mark_of_unicode_is_left_punctuation(nlp):
