@@ -2,12 +2,12 @@
 
 import spacy
 
-from spacy_qie.segment.gold import read_gold, word_scores
-from spacy_qie.segment.segmenter import Segmenter
-from spacy_qie.segment.training.evidence import CorpusEvidence
-from spacy_qie.segment.training.features import corpus_features, read_word_lists
-from spacy_qie.segment.training.fitness import estimate_words
-from spacy_qie.segment.training.trainer import Trainer, adapt
+from spacy_qie.tokenizer.gold import read_gold, word_scores
+from spacy_qie.tokenizer.segmenter import Segmenter
+from spacy_qie.training.tokenizer.evidence import CorpusEvidence
+from spacy_qie.training.tokenizer.features import corpus_features, read_word_lists
+from spacy_qie.training.tokenizer.fitness import estimate_words
+from spacy_qie.training.tokenizer.trainer import Trainer, adapt
 
 from ._needs import built, training_index
 from .common import parser, peoples_daily, print_table

@@ -8,8 +8,8 @@ import tempfile
 from itertools import cycle
 from pathlib import Path
 
-from spacy_qie.corpus.files import find_files
-from spacy_qie.corpus.opener import read_blocks
+from spacy_qie.files.opener import read_blocks
+from spacy_qie.files.records import find_files
 
 from ._needs import base_install
 from .common import parser, print_table

@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 
-from spacy_qie.corpus.files import read_lines
+from spacy_qie.files.records import read_lines
 
 Tagged = list[tuple[str, str]]
 

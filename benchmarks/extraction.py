@@ -3,9 +3,9 @@
 from typing import get_args
 
 from spacy_qie.corpus.association import MAX_LENGTH, SIGNIFICANT, STRONG
-from spacy_qie.corpus.files import read_jsonl
-from spacy_qie.expressions.building.dictionaries import MOE_HEADWORDS, read_listings
 from spacy_qie.expressions.multiword import Measure, extract_expressions
+from spacy_qie.files.records import read_jsonl
+from spacy_qie.training.lexicon.dictionaries import MOE_HEADWORDS, read_listings
 
 from ._needs import training_index
 from .common import parser, print_table

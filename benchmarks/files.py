@@ -6,7 +6,7 @@ from collections import Counter
 from pathlib import Path
 
 from spacy_qie import QieError
-from spacy_qie.corpus.files import read_documents, read_lines
+from spacy_qie.files.records import read_documents, read_lines
 
 from .common import parser, print_table, race
 

@@ -10,7 +10,7 @@ from itertools import islice
 import jieba
 import spacy
 
-from spacy_qie.corpus.files import find_files, read_lines
+from spacy_qie.files.records import find_files, read_lines
 
 from .common import parser, peoples_daily, print_table, race
 from .speed import piped, rjieba_pipeline, sentences_of, sighan_text, spacy_pipeline, started

@@ -10,7 +10,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from spacy_qie.corpus.files import read_documents, write_jsonl
+from spacy_qie.files.records import read_documents, write_jsonl
 
 from .common import parser, print_table
 from .scale import QIE, Cost, cost_of

@@ -11,13 +11,13 @@ from sklearn.model_selection import StratifiedKFold, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from spacy_qie.corpus.scripts import to_simplified
 from spacy_qie.idiomaticity.cache import Cache
 from spacy_qie.idiomaticity.compositeness import SenseVectors
 from spacy_qie.idiomaticity.compoundness import unit
 from spacy_qie.idiomaticity.encoder import BERT, Encoder
 from spacy_qie.idiomaticity.opacity import PENALTY, read_labels
 from spacy_qie.idiomaticity.snippets import corpus_snippets
+from spacy_qie.text.scripts import to_simplified
 
 from ._needs import built, training_index
 from .common import parser, print_table

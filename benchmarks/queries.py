@@ -13,8 +13,8 @@ import numpy as np
 
 from spacy_qie import CorpusIndex
 from spacy_qie.corpus.association import MAX_LENGTH, WINDOW
-from spacy_qie.corpus.folding import from_codes, is_han
-from spacy_qie.expressions.building.dictionaries import read_jieba
+from spacy_qie.text.folding import from_codes, is_han
+from spacy_qie.training.lexicon.dictionaries import read_jieba
 
 from ._needs import training_index
 from .common import parser, print_table

@@ -18,8 +18,8 @@ from typing import NamedTuple
 import numpy as np
 
 from spacy_qie import CorpusIndex
-from spacy_qie.corpus.files import read_documents, write_jsonl
-from spacy_qie.corpus.folding import CODE_POINTS, Folding, from_codes, is_han
+from spacy_qie.files.records import read_documents, write_jsonl
+from spacy_qie.text.folding import CODE_POINTS, Folding, from_codes, is_han
 
 from .common import parser, print_table
 

@@ -9,8 +9,8 @@ import rjieba
 import spacy
 from spacy.tokens import Doc
 
-from spacy_qie.pipeline.installed import COMPONENTS
-from spacy_qie.segment.gold import read_gold
+from spacy_qie.files.pipelines import COMPONENTS
+from spacy_qie.tokenizer.gold import read_gold
 
 from .common import parser, print_table, race
 

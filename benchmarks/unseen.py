@@ -11,8 +11,8 @@ from pathlib import Path
 
 import spacy
 
-from spacy_qie.corpus.folding import Folding
-from spacy_qie.expressions.lexicon import read_entries
+from spacy_qie.lexicon.entries import read_entries
+from spacy_qie.text.folding import Folding
 
 from ._needs import built
 from .common import parser, peoples_daily, print_table

@@ -149,7 +149,7 @@ def test_with_nowhere_to_write_kernels_go_to_a_private_folder_that_is_removed(mo
     program = """
 import numba, os
 os.access = lambda *arguments: False  # permissions do not bind root
-from spacy_qie.segment.sheet import write_characters
+from spacy_qie.text.sheet import write_characters
 print(write_characters.stats.cache_path)
 """
     folder = Path(python(["-c", program]).strip()).parent

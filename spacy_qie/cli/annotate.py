@@ -7,8 +7,8 @@ from typing import Annotated, Literal
 
 import typer
 
-from ..corpus.opener import content_suffix, readable
-from ..pipeline.installed import DEFAULT_PIPELINE
+from ..files.opener import content_suffix, readable
+from ..files.pipelines import DEFAULT_PIPELINE
 from .app import app
 from .loading import add_lists, load_pipeline
 from .options import (
@@ -70,7 +70,7 @@ def annotate(
     _require(not (parts and to_stdout), "--parts goes with -o FOLDER.")
     _require(not (layout == "docbin" and to_terminal), "A DocBin is binary: name a file with -o.")
     with open_texts(files, output, encoding, field, input_format, processes) as texts:
-        from ..corpus.files import output_file, output_folder
+        from ..files.outputs import output_file, output_folder
         from ..formats import docbin, jsonl, occurrences, page, table
         from ..formats.prodigy.tasks import span_tasks
 

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from ..pipeline.installed import DEFAULT_PIPELINE
+from ..files.pipelines import DEFAULT_PIPELINE
 from .app import app
 from .loading import load_cutter
 from .options import Encoding, Mode, Model, Output, Words
@@ -20,9 +20,9 @@ def evaluate(
     encoding: Encoding = None,
 ) -> None:
     """Word precision, recall and F1 against each gold file, as JSONL."""
-    from ..corpus.files import find_files, write_jsonl
+    from ..files.records import find_files, write_jsonl
     from ..pipeline.gold import read_any_gold
-    from ..segment.gold import word_scores
+    from ..tokenizer.gold import word_scores
 
     cutter, files = load_cutter(model, mode=mode, words=words), find_files(gold)
     records = []

@@ -22,7 +22,7 @@ from .options import needs_extra
 
 if TYPE_CHECKING:
     from ..corpus.index import CorpusIndex
-    from ..idiomaticity.experiments.groups import Candidates
+    from ..training.experiments.groups import Candidates
 
 NAME_TAGS = ("nr", "nrt", "nrfg", "ns")  # jieba's people and places
 MAX_PREFABS = 50_000
@@ -44,19 +44,20 @@ def experiments(
     """Tell idioms and proper nouns from prefabs by their indices, and write tables and plots."""
     from tqdm import tqdm
 
-    from ..corpus.files import output_folder, write_jsonl
+    from ..files.outputs import output_folder
+    from ..files.records import write_jsonl
     from ..idiomaticity.cache import Cache
     from ..idiomaticity.compoundness import CharacterVectors
     from ..idiomaticity.counts import open_index
     from ..idiomaticity.encoder import Encoder
-    from ..idiomaticity.experiments.groups import Sample, select_groups
     from ..idiomaticity.inventory import Inventory
-    from ..idiomaticity.training import measure
+    from ..training.experiments.groups import Sample, select_groups
+    from ..training.scores.measures import measure
 
     with needs_extra("train"):
-        from ..idiomaticity.experiments import plots, tables
-        from ..idiomaticity.experiments.classification import run_experiments
-        from ..idiomaticity.senses import train_senses
+        from ..training.experiments import plots, tables
+        from ..training.experiments.classification import run_experiments
+        from ..training.scores.senses import train_senses
 
     corpus, graph = open_index(index), CharacterVectors.load(characters)
     dictionary, fold = Inventory.from_disk(inventory), corpus.folding
@@ -78,13 +79,13 @@ def experiments(
 
 def _candidates(index: "CorpusIndex", lexicon: Path, idioms: Path) -> "Candidates":
     """A name is beyond doubt if jieba tags it as a person or place and CC-CEDICT capitalises it."""
-    from ..corpus.files import read_rows
-    from ..corpus.folding import from_codes
-    from ..expressions.building.dictionaries import read_jieba
-    from ..expressions.glosses import read_cedict
     from ..expressions.prefabs import extract_prefabs
-    from ..idiomaticity.experiments.groups import Candidates
-    from ..idiomaticity.training import read_lexicon
+    from ..files.records import read_rows
+    from ..lexicon.glosses import read_cedict
+    from ..text.folding import from_codes
+    from ..training.experiments.groups import Candidates
+    from ..training.lexicon.dictionaries import read_jieba
+    from ..training.scores.measures import read_lexicon
 
     tagged = {word for word, _, tag in read_jieba() if tag in NAME_TAGS}
     capitalised = {entry.simplified for entry in read_cedict() if entry.pinyin[:1].isupper()}

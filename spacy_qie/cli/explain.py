@@ -4,13 +4,13 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from ..pipeline.installed import DEFAULT_PIPELINE
+from ..files.pipelines import DEFAULT_PIPELINE
 from .app import app
 from .loading import load_cutter
 from .options import Mode, Model, Output, Words
 
 if TYPE_CHECKING:
-    from ..segment.explanation import Clue, Gap
+    from ..tokenizer.explanation import Clue, Gap
 
 COLUMNS = "gap", "decision", "by", "score", "frequency", "cpr", "evidence"
 CLUES = 3
@@ -26,7 +26,8 @@ def explain(
     words: Words = None,
 ) -> None:
     """Show each gap's decision, with cpr, frequency and the n-grams that weigh most."""
-    from ..corpus.files import json_line, output_file
+    from ..files.outputs import output_file
+    from ..files.records import json_line
     from ..formats.findings import rows_text
 
     tokenizer = load_cutter(model, mode=mode, words=words)

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from ..pipeline.installed import DEFAULT_PIPELINE
+from ..files.pipelines import DEFAULT_PIPELINE
 from .app import group
 from .loading import load_pipeline
 from .options import Encoding, Field, InputFormat, Inputs, Model, Output, Processes
@@ -27,7 +27,8 @@ def choices(
     processes: Processes = 1,
 ) -> None:
     """Ask about the texts' candidate expressions, the most uncertain first."""
-    from ..corpus.files import json_line, output_file
+    from ..files.outputs import output_file
+    from ..files.records import json_line
     from ..formats.prodigy.tasks import choice_tasks
 
     with (
@@ -45,7 +46,7 @@ def patterns(
     model: Model = DEFAULT_PIPELINE,
 ) -> None:
     """Write the lexicon as match patterns, in both scripts."""
-    from ..corpus.files import write_jsonl
+    from ..files.records import write_jsonl
     from ..formats.prodigy import tasks
 
     labels = label.upper().replace(",", " ").split()
@@ -69,7 +70,7 @@ def wordnet(
     encoding: Encoding = None,
 ) -> None:
     """Ask how the most frequent prefabs belong in a wordnet, and suggest synsets."""
-    from ..corpus.files import find_files, write_jsonl
+    from ..files.records import find_files, write_jsonl
     from ..formats.wordnet.tasks import prefab_tasks
 
     wordnets = find_files(wordnets, [".tab"])

@@ -4,9 +4,9 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
-from ..corpus.opener import readable
 from ..errors import InputError
-from ..pipeline.installed import DEFAULT_PIPELINE
+from ..files.opener import readable
+from ..files.pipelines import DEFAULT_PIPELINE
 from .app import app
 from .loading import load_cutter, load_pipeline
 from .options import Model, Output
@@ -48,8 +48,8 @@ def extract(
     model: Model = DEFAULT_PIPELINE,
 ) -> None:
     """List the multiword expressions, prefabs, new words or constructions of an index."""
-    from ..corpus.files import output_file
     from ..corpus.index import CorpusIndex
+    from ..files.outputs import output_file
     from ..formats.findings import Layout, layout_of, rows_text
 
     kind = kind or ("expressions" if around is None else "constructions")

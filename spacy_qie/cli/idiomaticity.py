@@ -38,13 +38,13 @@ def characters(
     cache: CacheFolder = None,
 ) -> None:
     """Learn character vectors for compoundness, by node2vec on the graph of short words."""
-    from ..corpus.files import output_file
+    from ..files.outputs import output_file
     from ..idiomaticity.cache import Cache
     from ..idiomaticity.counts import open_index
     from ..idiomaticity.inventory import Inventory
 
     with needs_extra("train"):
-        from ..idiomaticity.graph import build_graph, train_vectors
+        from ..training.scores.graph import build_graph, train_vectors
 
     graph = build_graph(Inventory.from_disk(inventory), open_index(index), links)
     typer.echo(f"node2vec: {len(graph):,} words, {graph.size():,} edges", err=True)
@@ -71,17 +71,17 @@ def scores(
     cache: CacheFolder = None,
 ) -> None:
     """Score the lexicon. BERT is the slow part: run the command again and it resumes."""
-    from ..corpus.files import output_folder
+    from ..files.outputs import output_folder
     from ..idiomaticity.cache import Cache
     from ..idiomaticity.compoundness import CharacterVectors
     from ..idiomaticity.counts import open_index
     from ..idiomaticity.encoder import Encoder
     from ..idiomaticity.inventory import Inventory
     from ..idiomaticity.opacity import OpacityModel
-    from ..idiomaticity.training import read_lexicon, score_lexicon
+    from ..training.scores.measures import read_lexicon, score_lexicon
 
     with needs_extra("train"):
-        from ..idiomaticity.senses import train_senses
+        from ..training.scores.senses import train_senses
 
     labels = dict(itertools.islice(read_lexicon(lexicon).items(), limit or None))
     corpus, graph = open_index(index), CharacterVectors.load(characters)

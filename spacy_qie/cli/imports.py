@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ..pipeline.installed import DEFAULT_PIPELINE
+from ..files.pipelines import DEFAULT_PIPELINE
 from .app import group
 from .loading import load_pipeline
 from .options import Encoding, Inputs, Model, Output
@@ -37,7 +37,8 @@ def annotations(
     encoding: Encoding = None,
 ) -> None:
     """Turn answered span and choice tasks into training data and lexicon changes."""
-    from ..corpus.files import find_files, output_folder
+    from ..files.outputs import output_folder
+    from ..files.records import find_files
     from ..formats.prodigy.exports import Report
     from ..formats.prodigy.training import read_answers, write_training_data
 
@@ -75,7 +76,8 @@ def wordnet(
     encoding: Encoding = None,
 ) -> None:
     """Turn accepted wordnet tasks into a WN-LMF lexicon."""
-    from ..corpus.files import find_files, output_file
+    from ..files.outputs import output_file
+    from ..files.records import find_files
     from ..formats.prodigy.exports import Report
     from ..formats.wordnet.lmf import read_ili_map, read_prefabs, to_xml
 

@@ -55,10 +55,10 @@ def index(
 
     Run it again to add files, or to go on after an interruption.
     """
-    from ..corpus.files import FOLDER_SUFFIXES, find_files
     from ..corpus.indexing import build_index
-    from ..corpus.opener import content_suffix, display_name
     from ..corpus.passages import TOKENIZED_SUFFIXES, Reader
+    from ..files.opener import content_suffix, display_name
+    from ..files.records import FOLDER_SUFFIXES, find_files
 
     options = {"max_length": max_length, "min_frequency": min_frequency, "window": window}
     given = {name: value for name, value in options.items() if value is not None}
@@ -89,7 +89,7 @@ def index(
 def _pipeline(lang: str | None, model: str | None) -> "Language | None":
     import spacy
 
-    from ..pipeline.installed import COMPONENTS
+    from ..files.pipelines import COMPONENTS
 
     if model and lang:
         raise InputError("--model brings its own tokenizer: leave --lang out.")

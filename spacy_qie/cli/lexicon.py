@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from ..pipeline.installed import DEFAULT_PIPELINE
+from ..files.pipelines import DEFAULT_PIPELINE
 from .app import group, train
 from .loading import load_pipeline
 from .options import Encoding, Model, Output
@@ -13,8 +13,8 @@ from .options import Encoding, Model, Output
 if TYPE_CHECKING:
     from spacy.language import Language
 
-    from ..corpus.folding import Folding
-    from ..expressions.building.dictionaries import Listing
+    from ..text.folding import Folding
+    from ..training.lexicon.dictionaries import Listing
 
 lexicon_app = group("lexicon", "List or change a pipeline's expressions.")
 
@@ -34,8 +34,8 @@ def idioms(
     exclude: Exclude = None,
 ) -> None:
     """List the idioms on which the dictionaries agree, in all their listed spellings."""
-    from ..corpus.files import output_file
-    from ..expressions.building.idioms import select_idioms
+    from ..files.outputs import output_file
+    from ..training.lexicon.idioms import select_idioms
 
     texts = select_idioms(_listings(dictionaries, labels, exclude))
     with output_file(output, inputs=filter(None, [labels, exclude])) as stream:
@@ -54,11 +54,12 @@ def lexicon(
     size: Annotated[int, typer.Option(min=1000, help="About how many n-grams to keep.")] = 430_000,
 ) -> None:
     """Build the lexicon of idioms, prefabs and names, and the detector's evidence."""
-    from ..corpus.files import output_file, write_jsonl
     from ..corpus.index import CorpusIndex
-    from ..expressions.building.entries import build_lexicon, check_index
-    from ..expressions.building.idioms import select_idioms
-    from ..expressions.building.usage import measure_usage
+    from ..files.outputs import output_file
+    from ..files.records import write_jsonl
+    from ..training.lexicon.entries import build_lexicon, check_index
+    from ..training.lexicon.idioms import select_idioms
+    from ..training.lexicon.usage import measure_usage
 
     corpus = check_index(CorpusIndex.from_disk(index))
     listings = _listings(dictionaries, labels, exclude, corpus.folding)
@@ -89,11 +90,11 @@ def examples(
     from spacy.tokens import DocBin
     from tqdm import tqdm
 
-    from ..corpus.files import output_folder
     from ..corpus.index import CorpusIndex
-    from ..expressions.building.idioms import may_be_set_phrase, select_ruled_out
-    from ..expressions.lexicon import Entry
+    from ..files.outputs import output_folder
+    from ..lexicon.entries import Entry
     from ..pipeline.detector.examples import label_passages, sample_passages
+    from ..training.lexicon.idioms import may_be_set_phrase, select_ruled_out
 
     corpus, nlp = CorpusIndex.from_disk(index), _blank(tokenizer)
     detector: Any = nlp.add_pipe("qie_detector", config={"unseen": False})
@@ -114,7 +115,7 @@ def examples(
 @lexicon_app.command("list")
 def list_entries(output: Output = None, model: Model = DEFAULT_PIPELINE) -> None:
     """Write the lexicon as JSONL, the most frequent expression first."""
-    from ..corpus.files import write_jsonl
+    from ..files.records import write_jsonl
     from ..formats.spans import detector_of
 
     write_jsonl(output, (entry._asdict() for entry in detector_of(load_pipeline(model)).entries()))
@@ -129,7 +130,7 @@ def edit(
     encoding: Encoding = None,
 ) -> None:
     """Save a copy of a pipeline with expressions added, relabelled or removed."""
-    from ..corpus.files import output_folder
+    from ..files.outputs import output_folder
     from ..formats.spans import detector_of
 
     nlp = load_pipeline(model)
@@ -155,9 +156,9 @@ def _listings(
     exclude: Path | None,
     folding: "Folding | None" = None,
 ) -> dict[str, "Listing"]:
-    from ..corpus.files import read_rows
-    from ..expressions.building.dictionaries import read_listings
-    from ..expressions.changes import read_changes
+    from ..files.records import read_rows
+    from ..lexicon.changes import read_changes
+    from ..training.lexicon.dictionaries import read_listings
 
     excluded = [cells[0] for _, cells in read_rows(exclude)] if exclude else []
     return read_listings(dictionaries, excluded, folding, read_changes(labels) if labels else None)

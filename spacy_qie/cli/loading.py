@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..errors import InputError, MissingError, QieError, StorageError
-from ..pipeline.installed import DEFAULT_PIPELINE, pipeline_folder
+from ..files.pipelines import DEFAULT_PIPELINE, pipeline_folder
 
 if TYPE_CHECKING:
     from spacy.language import Language
 
-    from ..pipeline.cutter import Cutter
+    from ..tokenizer.cutter import Cutter
 
 _OUR_TOKENIZER = "spacy_qie.CprTokenizer.v1"
 _OTHER_TOKENIZER = "This pipeline does not have spacy-qie's tokenizer: check --model."
@@ -35,7 +35,7 @@ def load_cutter(
     """The pipeline's tokenizer, for a command that makes no Doc and so needs no spaCy."""
     from confection import Config
 
-    from ..pipeline.cutter import Cutter
+    from ..tokenizer.cutter import Cutter
 
     with _loading(model) as folder:
         settings = Config().from_disk(folder / "config.cfg")["nlp"]["tokenizer"]
@@ -53,7 +53,7 @@ def add_lists(
 ) -> None:
     """Teach `nlp` the user's word list and expressions."""
     from ..formats.spans import detector_of
-    from ..pipeline.cutter import Cutter
+    from ..tokenizer.cutter import Cutter
 
     with _reading_lists():
         if words:

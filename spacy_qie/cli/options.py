@@ -7,8 +7,8 @@ from typing import Annotated, Literal
 
 import typer
 
-from ..corpus.opener import Progress, readable
 from ..errors import MissingError
+from ..files.opener import Progress, readable
 
 InputKind = Literal["text", "jsonl", "csv", "tsv"]
 

@@ -24,8 +24,8 @@ def prepare(
     """Check the data and the downloaded assets, and write the gold as space-separated text."""
     import srsly
 
-    from ..corpus.files import output_file
-    from ..segment.gold import read_gold
+    from ..files.outputs import output_file
+    from ..tokenizer.gold import read_gold
 
     folders = corpus, dictionaries, gold
     for folder in folders:

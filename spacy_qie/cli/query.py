@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from ..corpus.opener import readable
+from ..files.opener import readable
 from .app import app
 from .options import Output
 
@@ -36,9 +36,9 @@ def query(
     ADJ, <n>, VB*, [take]       a tag; a lemma
     is|was, "?"                 a choice; a sign as text
     """
-    from ..corpus.files import output_file
     from ..corpus.index import CorpusIndex
     from ..corpus.queries import Query
+    from ..files.outputs import output_file
     from ..formats.findings import layout_of, queries_text
 
     index = CorpusIndex.from_disk(folder)

@@ -21,7 +21,7 @@ def open_texts(
     kind: InputKind | None,
     processes: int,
 ) -> Iterator["Texts"]:
-    from ..corpus.files import find_files, read_records
+    from ..files.records import find_files, read_records
 
     files = find_files(paths)  # a wrong path is told before spaCy is imported
     from ..formats.stream import Texts

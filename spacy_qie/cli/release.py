@@ -23,7 +23,7 @@ def release(
 
     import srsly
 
-    from ..corpus.files import output_folder
+    from ..files.outputs import output_folder
 
     # The strings that training met are of no use, and slow to load.
     nlp = load_pipeline(pipeline, exclude=["vocab"])

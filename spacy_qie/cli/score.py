@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 import typer
 
 from ..errors import InputError
-from ..pipeline.installed import DEFAULT_PIPELINE
+from ..files.pipelines import DEFAULT_PIPELINE
 from .app import app
 from .loading import load_pipeline
 from .options import Encoding, Model, Output
@@ -35,7 +35,7 @@ def score(
     model: Model = DEFAULT_PIPELINE,
 ) -> None:
     """Show the scores of expressions, their percentiles among idioms, and the evidence."""
-    from ..corpus.files import output_file
+    from ..files.outputs import output_file
     from ..formats import evidence
     from ..formats.findings import layout_of
     from ..formats.spans import scorer_of

@@ -13,16 +13,17 @@ from .loading import load_pipeline
 from .options import Inputs, needs_extra
 
 if TYPE_CHECKING:
-    from ..segment.training.labelling import Cut
+    from ..training.tokenizer.labelling import Cut
 
 
 @train.command()
 def words(output: Folder, exclude: Exclude = None) -> None:
     """Write the dictionaries of jieba and CC-CEDICT as word lists for the tokenizer."""
-    from ..corpus.files import output_file, read_rows
-    from ..corpus.folding import Folding
-    from ..expressions.building.dictionaries import read_jieba
-    from ..expressions.glosses import read_cedict
+    from ..files.outputs import output_file
+    from ..files.records import read_rows
+    from ..lexicon.glosses import read_cedict
+    from ..text.folding import Folding
+    from ..training.lexicon.dictionaries import read_jieba
 
     fold = Folding.standard()
     excluded = {fold(cells[0]) for _, cells in read_rows(exclude)} if exclude else set()
@@ -54,9 +55,10 @@ def labels(
     bert: str = "google-bert/bert-base-chinese",
 ) -> None:
     """Write corpus text with spaces between its words, as a vote of teachers puts them."""
-    from ..corpus.files import find_files, output_file
-    from ..segment.gold import read_gold
-    from ..segment.training.labelling import Jury, TeacherRecipe
+    from ..files.outputs import output_file
+    from ..files.records import find_files
+    from ..tokenizer.gold import read_gold
+    from ..training.tokenizer.labelling import Jury, TeacherRecipe
 
     files, recipe = find_files(corpus), TeacherRecipe(bert, layers, tuning)
     jury = Jury(_cutters(pkuseg), recipe, files, list(read_gold(gold)), cache)

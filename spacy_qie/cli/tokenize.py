@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from ..pipeline.installed import DEFAULT_PIPELINE
+from ..files.pipelines import DEFAULT_PIPELINE
 from .app import app
 from .loading import load_cutter
 from .options import (
@@ -41,7 +41,7 @@ def tokenize(
     processes: Processes = 1,
 ) -> None:
     """Write the words of each line or record on one line, separated by spaces."""
-    from ..corpus.files import output_file
+    from ..files.outputs import output_file
 
     with open_texts(files, output, encoding, field, input_format, processes) as texts:
         from ..formats.words import cut_lines

@@ -4,8 +4,8 @@ import numba
 import numpy as np
 from numba import int64, uint64
 
+from ..kernels.prefetch import AHEAD, prefetch
 from .ngrams import MISSING, search
-from .prefetch import AHEAD, prefetch
 from .shard import ShardArrays
 from .vocabulary import BOUNDARY
 

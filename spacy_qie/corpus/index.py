@@ -10,12 +10,12 @@ from pathlib import Path
 import numpy as np
 
 from ..errors import InputError, MissingError
+from ..files.opener import StrPath, display_name
 from .association import GAP, MAX_LENGTH, MAX_WINDOW, WINDOW, Association, require_range
 from .chains import count_chains, occurrences
 from .concordance import Context, cut_out, sample_evenly
 from .manifest import MANIFEST, Manifest
 from .ngrams import NgramTable
-from .opener import StrPath, display_name
 from .queries import Query, QueryResult
 from .shard import Shard, item_totals
 from .verification import verify

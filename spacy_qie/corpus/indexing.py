@@ -11,15 +11,15 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..errors import InputError
+from ..files.opener import Progress, StrPath
+from ..files.records import find_files
+from ..workers import Workers, cluster_workers, local_workers
 from .counting import TableSettings, count_table
-from .files import find_files
 from .index import CorpusIndex
 from .manifest import Manifest, ShardEntry, Source
-from .opener import Progress, StrPath
 from .passages import Passage, Reader
 from .revision import revise
 from .shard import OVERLAP, write_shard
-from .tasks import Workers, cluster_workers, local_workers
 from .vocabulary import BOUNDARY, Vocabulary, Words
 
 SHARD_SIZE = 1 << 23

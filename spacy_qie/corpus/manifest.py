@@ -12,11 +12,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..errors import MissingError
+from ..files.opener import STANDARD_STREAM
+from ..files.outputs import output_file
+from ..text.folding import Folding, from_codes, to_codes
 from .association import MAX_LENGTH, MAX_WINDOW, MIN_FREQUENCY, WINDOW, require_range
-from .folding import Folding, from_codes, to_codes
 from .mapped import INDEX, reading
-from .opener import STANDARD_STREAM
-from .outputs import output_file
 from .shard import Shard
 from .vocabulary import Characters, Vocabulary, Words
 

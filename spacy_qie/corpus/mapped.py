@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 
 from ..errors import StorageError
-from .outputs import output_file
-from .storage import Format
+from ..files.outputs import output_file
+from ..files.storage import Format
 
 INDEX = Format("corpus index", 1, "run `qie index` again with --replace")
 ALIGNMENT = 64

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .files import EMPTY_LINES, Kind, file_kind, read_records
-from .folding import to_codes
-from .opener import Progress, read_blocks
+from ..files.opener import Progress, read_blocks
+from ..files.records import EMPTY_LINES, Kind, file_kind, read_records
+from ..text.folding import to_codes
 from .vocabulary import BOUNDARY, Vocabulary
 
 PASSAGE_LENGTH = 1 << 18

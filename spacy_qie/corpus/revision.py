@@ -16,10 +16,10 @@ import numpy as np
 from filelock import FileLock, Timeout
 
 from ..errors import InputError, MissingError, QieError, StorageError
-from .folding import Folding
+from ..files.opener import display_name
+from ..text.folding import Folding
 from .manifest import DATA_FILE, MANIFEST, Manifest, ShardEntry, Source
 from .mapped import Mapped, is_sound
-from .opener import display_name
 from .verification import trust, verify
 
 UNFINISHED = "unfinished.json"

@@ -7,9 +7,10 @@ from pathlib import Path
 import numba
 import numpy as np
 
+from ..files.conllu import Word
 from .mapped import Mapped, write_mapped
 from .passages import Passage
-from .vocabulary import BOUNDARY, Word
+from .vocabulary import BOUNDARY
 
 # A document that goes on in the next shard is repeated this far on both sides of the cut,
 # so that every chain and pattern lies whole in the shard where it starts.

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
-from .folding import from_codes
+from ..text.folding import from_codes
 from .manifest import MANIFEST, Manifest, ShardEntry
 from .mapped import reading
 from .ngrams import NgramTable

@@ -5,11 +5,12 @@ An *item* is what is counted: the folded character, or the folded word in lower 
 """
 
 from collections.abc import Callable, Iterable
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
-from .folding import CODE_POINTS, Folding, from_codes, is_han
+from ..files.conllu import Word
+from ..text.folding import CODE_POINTS, Folding, from_codes, is_han
 
 T = TypeVar("T")
 BOUNDARY = 0  # the form and the item between documents
@@ -41,14 +42,6 @@ class Characters:
 
     def space_after(self, form: int) -> str:
         return ""
-
-
-class Word(NamedTuple):
-    text: str
-    space: bool = True
-    lemma: str = ""
-    pos: str = ""
-    tag: str = ""
 
 
 class Words:

@@ -1,1 +1,1 @@
-"""The lexicon of expressions, and finding expressions in a text or a corpus."""
+"""What is mined from a corpus: multiword expressions, prefabs, new words and constructions."""

@@ -8,7 +8,7 @@ from ..corpus.association import STRONG
 from ..corpus.index import CorpusIndex
 from ..corpus.ngrams import NgramTable
 from ..errors import InputError
-from ..segment.segmenter import Segmenter
+from ..tokenizer.segmenter import Segmenter
 from .multiword import Candidates, Expression, Measure, chosen_lengths, ranked, select
 from .prefabs import extract_prefabs
 

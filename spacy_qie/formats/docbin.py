@@ -11,8 +11,9 @@ from spacy.language import Language
 from spacy.tokens import Doc, DocBin, SpanGroup
 from srsly.msgpack import Packer
 
-from ..corpus.files import Record, line_error
 from ..errors import InputError
+from ..files.opener import line_error
+from ..files.records import Record
 from .stream import Texts, is_plain
 
 # A DocBin is written and read whole, so only parts keep memory flat.

@@ -7,13 +7,14 @@ from typing import Any
 from spacy.language import Language
 
 from ..corpus.association import MIN_FREQUENCY
-from ..corpus.files import json_line, line_error, read_rows
-from ..corpus.folding import to_codes
-from ..corpus.scripts import lean
 from ..errors import InputError
+from ..files.opener import line_error
+from ..files.records import json_line, read_rows
 from ..idiomaticity.compoundness import han_characters
 from ..idiomaticity.inventory import Inventory, Sense
 from ..idiomaticity.scores import DIGITS, MAX_LENGTH, MIN_VARIED_LENGTH, SCORES, show_score
+from ..text.folding import to_codes
+from ..text.scripts import lean
 from .spans import DETECTOR, SPANS_KEY, scorer_of
 from .spreadsheet import BOM, csv_text
 from .terminal import visible

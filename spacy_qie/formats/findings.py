@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from typing import Any, Literal
 
 from ..corpus.concordance import Context
-from ..corpus.files import json_line
-from ..corpus.opener import StrPath, content_suffix
 from ..corpus.queries import QueryResult
+from ..files.opener import StrPath, content_suffix
+from ..files.records import json_line
 from .spreadsheet import BOM, csv_text
 from .terminal import aligned, visible
 

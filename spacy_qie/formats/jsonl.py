@@ -6,8 +6,8 @@ from functools import partial
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..corpus.files import Record, json_line
-from ..expressions import glosses
+from ..files.records import Record, json_line
+from ..lexicon import glosses
 from .spans import describe, keep_fields, spans_of, token_texts
 from .stream import Texts
 

@@ -6,7 +6,7 @@ from functools import partial
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..corpus.files import Record
+from ..files.records import Record
 from .spans import DETAILS, describe, spans_of
 from .spreadsheet import BOM, csv_text
 from .stream import Texts

@@ -17,9 +17,10 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from ..corpus.files import Record, line_error
 from ..errors import QieError
-from ..pipeline.installed import COMPONENTS
+from ..files.opener import line_error
+from ..files.pipelines import COMPONENTS
+from ..files.records import Record
 
 if TYPE_CHECKING:  # `qie tokenize` does not wait for spaCy
     from spacy.language import Language

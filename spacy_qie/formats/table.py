@@ -7,7 +7,7 @@ from typing import Any
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..corpus.files import Record
+from ..files.records import Record
 from ..idiomaticity.scores import SCORES, show_score
 from .spans import describe, spans_of, token_texts
 from .stream import Texts

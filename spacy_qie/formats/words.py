@@ -4,12 +4,12 @@ from itertools import filterfalse
 
 import numpy as np
 
-from ..corpus.files import Record
-from ..pipeline.cutter import Cutter
-from ..segment.characters import SPACE, WHITE
-from ..segment.jit import allocating_kernel, helper
-from ..segment.segmenter import Segmenter, Tables, decide_trained
-from ..segment.sheet import END, KIND, MARGIN, OFFSET, ROWS
+from ..files.records import Record
+from ..kernels.compiler import allocating_kernel, helper
+from ..text.characters import SPACE, WHITE
+from ..text.sheet import END, KIND, MARGIN, OFFSET, ROWS
+from ..tokenizer.cutter import Cutter
+from ..tokenizer.segmenter import Segmenter, Tables, decide_trained
 
 _LINE_FEED, _BLANK = b"\n "
 

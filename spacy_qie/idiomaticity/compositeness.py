@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ..corpus.storage import Format, pack_strings
+from ..files.storage import Format, pack_strings
 from .compoundness import han_characters, unpack_characters
 
 FORMAT = Format("table of sense vectors", 1, "run `qie train scores` again")

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from ..corpus.folding import HAN
-from ..corpus.storage import Format, pack_strings
+from ..files.storage import Format, pack_strings
+from ..text.folding import HAN
 from .scores import MAX_LENGTH
 
 FORMAT = Format("table of character vectors", 1, "run `qie train characters` again")

@@ -6,8 +6,8 @@ import numpy as np
 
 from ..corpus.association import MAX_LENGTH, MIN_FREQUENCY, WINDOW
 from ..corpus.index import CorpusIndex
-from ..corpus.opener import StrPath
 from ..errors import InputError
+from ..files.opener import StrPath
 
 
 def open_index(index: CorpusIndex | StrPath) -> CorpusIndex:

@@ -10,9 +10,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..corpus.files import line_error, read_jsonl, read_lines
-from ..corpus.folding import HAN, Folding
 from ..errors import InputError, MissingError
+from ..files.opener import line_error
+from ..files.records import read_jsonl, read_lines
+from ..text.folding import HAN, Folding
 from .snippets import Snippet
 from .wordnets import read_lemmas
 

@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..corpus.files import line_error, read_rows
-from ..corpus.storage import Format
 from ..errors import InputError
+from ..files.opener import line_error
+from ..files.records import read_rows
+from ..files.storage import Format
 from .compoundness import han_characters
 from .scores import MAX_LENGTH
 from .snippets import Snippet

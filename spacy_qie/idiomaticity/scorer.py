@@ -4,8 +4,8 @@ import copy
 import itertools
 from typing import TYPE_CHECKING
 
-from ..corpus.scripts import lean, to_traditional
 from ..errors import InputError
+from ..text.scripts import lean, to_traditional
 from .compoundness import CharacterVectors, han_characters
 from .scores import SCORES, Evidence, Scores, Variation
 from .table import Distribution, ScoreTable
@@ -84,6 +84,6 @@ class Scorer:
     def _count(self, text: str, variants: int = 0) -> Variation | None:
         if self.index is None:
             return None
-        from .variation import count_variation  # Numba's kernels, which only an index needs
+        from .variation import count_variation
 
         return count_variation(self.index, [text], variants=variants)[0]

@@ -3,7 +3,7 @@
 import re
 from typing import TYPE_CHECKING, NamedTuple
 
-from ..corpus.scripts import to_simplified
+from ..text.scripts import to_simplified
 
 if TYPE_CHECKING:
     from ..corpus.index import CorpusIndex

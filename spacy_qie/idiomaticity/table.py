@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..corpus.folding import Folding
-from ..corpus.storage import Arrays, Format, pack_strings
+from ..files.storage import Arrays, Format, pack_strings
+from ..text.folding import Folding
 from .scores import DIGITS, SCORES, Scores, Variation
 
 FORMAT = Format("table of scores", 1)

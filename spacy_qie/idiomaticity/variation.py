@@ -8,10 +8,10 @@ import numpy as np
 from numba import njit
 from tqdm import tqdm
 
-from ..corpus.folding import HAN_RANGES, from_codes
 from ..corpus.index import CorpusIndex
 from ..corpus.shard import LINE_FEED, Shard
 from ..corpus.vocabulary import BOUNDARY
+from ..text.folding import HAN_RANGES, from_codes
 from .scores import MAX_LENGTH, MIN_VARIED_LENGTH, Variation
 
 MAX_GAP = 5  # characters put between two neighbours

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from ..corpus.files import line_error, read_lines
-from ..corpus.opener import StrPath
+from ..files.opener import StrPath, line_error
+from ..files.records import read_lines
 
 SYNSET_ID = re.compile(r"[0-9]{8}-[nvasr]")
 

@@ -11,7 +11,7 @@ from spacy.lang import lex_attrs
 from spacy.lang.zh.stop_words import STOP_WORDS
 from spacy.vocab import Vocab
 
-from ..corpus.folding import Folding
+from ..text.folding import Folding
 
 _NUMERALS = "〇○零一二两三四五六七八九十廿卅百千万亿兆壹贰叁肆伍陆柒捌玖拾佰仟"
 _AMOUNT = (

@@ -7,10 +7,10 @@ import numpy as np
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
-from ..segment.characters import SPACE
-from ..segment.jit import bind, helper, kernel
-from ..segment.segmenter import Segmenter
-from ..segment.sheet import CODE, END, KIND, MARGIN, OFFSET, SPARE, blank_sheet
+from ..kernels.compiler import bind, helper, kernel
+from ..text.characters import SPACE
+from ..text.sheet import CODE, END, KIND, MARGIN, OFFSET, SPARE, blank_sheet
+from ..tokenizer.segmenter import Segmenter
 from .texts import remember_text
 
 # Rows of the sheet: whether a space follows each token; then each new word's token, start and end.

@@ -7,7 +7,7 @@ from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
 from ..errors import InputError
-from ..segment.gold import read_gold
+from ..tokenizer.gold import read_gold
 
 
 def read_docs(path: str) -> Iterator[Doc]:

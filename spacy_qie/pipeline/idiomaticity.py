@@ -8,13 +8,13 @@ import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
-from ..corpus.opener import StrPath
+from ..files.opener import StrPath
+from ..files.parts import Sources, StoredAsFiles
+from ..files.pipelines import DEFAULT_PIPELINE, component_folder
 from ..idiomaticity.compoundness import CharacterVectors
 from ..idiomaticity.scorer import Scorer
 from ..idiomaticity.scores import SCORES, Evidence, Scores
 from ..idiomaticity.table import ScoreTable
-from .installed import DEFAULT_PIPELINE, component_folder
-from .stored import Sources, StoredAsFiles
 
 if TYPE_CHECKING:
     from ..corpus.index import CorpusIndex

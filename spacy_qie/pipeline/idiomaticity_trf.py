@@ -9,14 +9,14 @@ import torch
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
-from ..corpus.opener import StrPath
 from ..errors import InputError, MissingError, StorageError
+from ..files.opener import StrPath
+from ..files.parts import Sources
 from ..idiomaticity.compositeness import SenseVectors
 from ..idiomaticity.contextual import ContextualScorer
 from ..idiomaticity.encoder import Encoder, missing_model
 from ..idiomaticity.opacity import OpacityModel
 from .idiomaticity import IdiomaticityScorer
-from .stored import Sources
 from .texts import text_of
 
 _WEIGHTS = "model"

@@ -6,7 +6,7 @@ from typing import Any
 from spacy.lang.zh import Chinese as SpacyChinese
 from spacy.language import Language
 
-from .installed import COMPONENTS
+from ..files.pipelines import COMPONENTS
 from .tokenizer import CprTokenizer
 
 

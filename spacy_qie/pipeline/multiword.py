@@ -7,10 +7,10 @@ from spacy.tokens import Doc, Span
 
 from ..corpus.association import require_range
 from ..corpus.index import CorpusIndex
-from ..corpus.opener import StrPath
 from ..errors import InputError, MissingError
-from ..expressions.phrasebook import Phrasebook
-from .stored import Sources, StoredAsFiles
+from ..expressions.matcher import Phrasebook
+from ..files.opener import StrPath
+from ..files.parts import Sources, StoredAsFiles
 from .word_reader import UNSPACED_LANGUAGES
 
 LIMIT = 200_000

@@ -10,11 +10,11 @@ from spacy.tokens import Doc
 from spacy.training import Example, validate_examples
 from spacy.vocab import Vocab
 
-from ..corpus.files import find_files, read_rows
 from ..errors import InputError
-from ..segment.model import Model
+from ..files.records import find_files, read_rows
+from ..tokenizer.cutter import MODEL_FILE, Cutter
+from ..tokenizer.model import Model
 from .attributes import add_lexical_attributes
-from .cutter import MODEL_FILE, Cutter
 from .docs import doc_maker
 from .gold import read_any_gold
 
@@ -65,8 +65,8 @@ class CprTokenizer(Cutter):
             self._set_words({**start.words, **self._words})
         if not (index or gold or idioms):
             return
-        from ..segment.training import trainer
-        from ..segment.training.features import read_word_lists
+        from ..training.tokenizer import trainer
+        from ..training.tokenizer.features import read_word_lists
 
         sentences = [words for path in find_files(gold or []) for words in read_any_gold(path)]
         lists = read_word_lists(word_lists) if word_lists else []

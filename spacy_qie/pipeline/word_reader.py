@@ -10,13 +10,13 @@ import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..corpus.conllu import read_conllu
-from ..corpus.opener import Progress, content_suffix, display_name
 from ..corpus.passages import Passage, Reader
-from ..corpus.vocabulary import BOUNDARY, Vocabulary, Word, Words
+from ..corpus.vocabulary import BOUNDARY, Vocabulary, Words
 from ..errors import InputError
+from ..files.conllu import Word, read_conllu
+from ..files.opener import Progress, content_suffix, display_name
+from ..files.pipelines import COMPONENTS
 from .gold import read_docs
-from .installed import COMPONENTS
 
 # Lines are not wrapped in these languages, so a line break parts words as punctuation does.
 UNSPACED_LANGUAGES = {"zh", "ja", "th"}

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from spacy_qie.corpus import tasks
+from spacy_qie import workers as tasks
 from spacy_qie.corpus.counting import table as counting
 from spacy_qie.corpus.indexing import build_index
 from spacy_qie.errors import MissingError

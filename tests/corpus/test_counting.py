@@ -10,10 +10,10 @@ import pytest
 from spacy_qie.corpus.counting import TableSettings
 from spacy_qie.corpus.counting import table as counting
 from spacy_qie.corpus.counting.windows import FEW_CHILDREN
-from spacy_qie.corpus.folding import from_codes, to_codes
 from spacy_qie.corpus.indexing import build_index
 from spacy_qie.corpus.shard import OVERLAP
 from spacy_qie.errors import InputError
+from spacy_qie.text.folding import from_codes, to_codes
 
 HAN = "天地玄黄宇宙𠮷"
 

@@ -9,12 +9,13 @@ import random
 import pytest
 
 from spacy_qie import CorpusIndex
-from spacy_qie.corpus import indexing, opener
+from spacy_qie.corpus import indexing
 from spacy_qie.corpus.counting import TableSettings
 from spacy_qie.corpus.counting import table as counting
 from spacy_qie.corpus.indexing import build_index
 from spacy_qie.corpus.passages import Reader
 from spacy_qie.errors import InputError, MissingError, StorageError
+from spacy_qie.files import opener
 
 TEXT = "高等教育很重要。\n他看著我，說高等教育。\n\n\n高等的教育\n \n高等\n\n教育和高等教育ＡＢ\n"
 

@@ -15,10 +15,10 @@ import spacy
 from spacy.tokens import Doc, DocBin
 
 from spacy_qie.cli import main
-from spacy_qie.corpus import opener
 from spacy_qie.corpus.indexing import build_index
 from spacy_qie.corpus.queries.patterns import PatternError, parse, quote
 from spacy_qie.errors import InputError
+from spacy_qie.files import opener
 from spacy_qie.pipeline.word_reader import WordReader
 
 TAGGED = [

@@ -13,12 +13,12 @@ import spacy
 import spacy_qie.pipeline.factories.multiword  # noqa: F401
 from spacy_qie.cli import main
 from spacy_qie.corpus.counting import TableSettings
-from spacy_qie.corpus.files import read_rows
 from spacy_qie.corpus.indexing import build_index
 from spacy_qie.errors import InputError, MissingError, StorageError
 from spacy_qie.expressions.constructions import find_constructions
+from spacy_qie.expressions.matcher import FORMAT, Phrasebook
 from spacy_qie.expressions.multiword import extract_expressions
-from spacy_qie.expressions.phrasebook import FORMAT, Phrasebook
+from spacy_qie.files.records import read_rows
 from spacy_qie.pipeline.word_reader import WordReader
 
 

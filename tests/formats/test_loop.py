@@ -8,7 +8,7 @@ import zipfile
 
 import spacy
 
-from spacy_qie.corpus.files import read_jsonl, write_jsonl
+from spacy_qie.files.records import read_jsonl, write_jsonl
 
 MISSED, WRONG = "猫咪开会", "因地制宜"
 

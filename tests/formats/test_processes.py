@@ -9,7 +9,7 @@ import time
 
 import pytest
 
-from spacy_qie.corpus.files import Record
+from spacy_qie.files.records import Record
 from spacy_qie.formats import jsonl, stream
 
 QIE = [sys.executable, "-m", "spacy_qie"]

@@ -7,7 +7,7 @@ import spacy
 from spacy.tokens import DocBin
 from spacy.vocab import Vocab
 
-from spacy_qie.corpus.files import read_jsonl
+from spacy_qie.files.records import read_jsonl
 from spacy_qie.formats.prodigy.tasks import Doubt, most_uncertain
 
 TEXT = "他🙂一丝不苟，𠮷先生  去了 巴基斯坦 。"

@@ -5,8 +5,8 @@ import wn
 import wn.lmf
 import wn.validate
 
-from spacy_qie.corpus.folding import Folding
 from spacy_qie.formats.wordnet.tasks import Wordnet
+from spacy_qie.text.folding import Folding
 
 # The offsets are made up.
 TAB = """# A wordnet\tcmn

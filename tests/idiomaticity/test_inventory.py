@@ -3,11 +3,11 @@ import math
 
 import pytest
 
-from spacy_qie.corpus.folding import Folding
 from spacy_qie.errors import InputError, MissingError, StorageError
 from spacy_qie.idiomaticity.cache import Cache
 from spacy_qie.idiomaticity.inventory import Inventory, Sense
 from spacy_qie.idiomaticity.opacity import read_labels
+from spacy_qie.text.folding import Folding
 
 SEA = [Sense("鹹水。", (("去", "海", "邊"),))]
 ENTRIES = [
@@ -114,7 +114,7 @@ def test_bad_opacity_labels_are_refused(tmp_path, text, message):
 
 @pytest.mark.bert
 def test_the_graph_weights_edges_by_log_frequency(index_of):
-    graph = pytest.importorskip("spacy_qie.idiomaticity.graph")
+    graph = pytest.importorskip("spacy_qie.training.scores.graph")
     index = index_of("大海，" * 4 + "海洋，" * 8)
     inventory = Inventory("open", {"大海", "海洋", "海角"}, {("大海", "海洋"), ("大海", "海角")})
 

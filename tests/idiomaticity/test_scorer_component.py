@@ -10,12 +10,12 @@ import pytest
 import spacy
 from spacy.tokens import Doc, DocBin, Span
 
-from spacy_qie.corpus.folding import Folding
 from spacy_qie.errors import InputError, MissingError, StorageError
 from spacy_qie.idiomaticity.compoundness import CharacterVectors
 from spacy_qie.idiomaticity.inventory import Sense
 from spacy_qie.idiomaticity.scores import SCORES, Scores, Variation
 from spacy_qie.idiomaticity.table import Row, ScoreTable
+from spacy_qie.text.folding import Folding
 
 STORM = Scores(2.1, -25.5, 0.1, 0.9, 0.7)
 FIERCE = Sense("猛烈。", ())

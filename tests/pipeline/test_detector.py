@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from spacy.tokens import Doc, DocBin, Span
 
 from spacy_qie.errors import InputError, StorageError
-from spacy_qie.expressions import glosses
+from spacy_qie.lexicon import glosses
 from spacy_qie.pipeline.detector import tokens as detector_tokens
 
 

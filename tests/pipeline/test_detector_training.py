@@ -11,8 +11,8 @@ from spacy.tokens import Doc, DocBin
 from spacy.training import Example
 
 from spacy_qie.cli import main
+from spacy_qie.detector.features import MEASURES, SYMBOLS
 from spacy_qie.errors import InputError
-from spacy_qie.expressions.features import MEASURES, SYMBOLS
 from spacy_qie.pipeline.detector.model import build_classifier
 from spacy_qie.pipeline.detector.training import score_spans
 

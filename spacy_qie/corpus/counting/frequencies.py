@@ -8,8 +8,8 @@ from pathlib import Path
 import numba
 import numpy as np
 
+from ...kernels.prefetch import AHEAD, prefetch
 from ..ngrams import MISSING, search
-from ..prefetch import AHEAD, prefetch
 from ..shard import Shard
 
 OTHER = 0  # stands for every neighbour that is not lexical

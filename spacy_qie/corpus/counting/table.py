@@ -11,10 +11,10 @@ import numpy as np
 from tqdm import tqdm
 
 from ...errors import InputError
+from ...workers import Workers
 from ..manifest import Manifest, TableSettings
 from ..mapped import Mapped, is_sound, write_mapped
 from ..shard import Shard, item_totals
-from ..tasks import Workers
 from ..vocabulary import Vocabulary
 from .frequencies import count_endings
 from .growth import carry_over, write_subtrie

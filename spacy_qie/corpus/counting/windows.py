@@ -11,9 +11,9 @@ import numba
 import numpy as np
 from numba import int64, uint64
 
+from ...kernels.prefetch import AHEAD, prefetch
 from ..mapped import Mapped
 from ..ngrams import MISSING, search
-from ..prefetch import AHEAD, prefetch
 from ..shard import Shard
 from ..vocabulary import BOUNDARY
 from .lanes import LANES, equal_bits, top_bit

@@ -7,7 +7,7 @@ import numba
 import numpy as np
 from numba import int64, uint64
 
-from ..prefetch import AHEAD, prefetch
+from ...kernels.prefetch import AHEAD, prefetch
 from ..shard import Shard
 from ..vocabulary import BOUNDARY
 

@@ -16,11 +16,11 @@ import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ...corpus.files import Record
-from ...expressions import glosses
+from ...files.records import Record
 from ...idiomaticity.scores import SCORES, show_score
+from ...lexicon import glosses
+from ...text.scripts import script_tag
 from ..colors import COLORS
-from ..scripts import script_tag
 from ..spans import SCORER, describe, detector_of, spans_of
 from ..stream import Texts
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from spacy.language import Language
 
-from ...corpus.files import Record
+from ...files.records import Record
 from .exports import Report, bad_task, list_in
 from .offsets import Offsets, Range, locate_tokens, offset
 from .tasks import NONE, OPTIONS, SUGGESTED

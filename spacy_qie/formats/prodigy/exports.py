@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-from ...corpus.files import Record, line_error, read_jsonl
-from ...corpus.opener import display_name
 from ...errors import InputError
+from ...files.opener import display_name, line_error
+from ...files.records import Record, read_jsonl
 from ..stream import check_length
 
 T = TypeVar("T")

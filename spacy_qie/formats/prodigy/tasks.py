@@ -9,8 +9,8 @@ from spacy.attrs import IDX, LENGTH, SPACY
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ...corpus.files import Record, json_line
 from ...errors import InputError
+from ...files.records import Record, json_line
 from ..spans import detector_of, keep_fields, spans_of
 from ..stream import Texts
 

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ...corpus.files import Record, write_jsonl
 from ...errors import InputError
-from ...expressions.lexicon import check_expression
+from ...files.records import Record, write_jsonl
+from ...lexicon.entries import check_expression
 from ..docbin import PlainDocBin
 from ..spans import SPANS_KEY, describe, detector_of, spans_of
 from ..stream import prepare

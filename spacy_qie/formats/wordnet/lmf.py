@@ -5,11 +5,12 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from ...corpus.files import Record, line_error, read_lines
 from ...errors import InputError
+from ...files.opener import line_error
+from ...files.records import Record, read_lines
 from ...idiomaticity.wordnets import SYNSET_ID, synset_id
+from ...text.scripts import script_tag
 from ..prodigy.exports import Report, answered_tasks, bad_task, list_in, reconcile
-from ..scripts import script_tag
 from .tasks import CLASSES, RELATIONS, SYNSETS
 
 PROLOGUE = (

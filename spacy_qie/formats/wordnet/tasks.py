@@ -9,8 +9,8 @@ from typing import Any
 from spacy.language import Language
 
 from ...errors import InputError
-from ...expressions import glosses
 from ...idiomaticity.wordnets import read_lemmas
+from ...lexicon import glosses
 from ..spans import detector_of
 
 CLASSES = {

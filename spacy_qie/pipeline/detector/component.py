@@ -14,16 +14,16 @@ from spacy.training import Example, validate_examples
 from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer, set_dropout_rate
 
-from ...corpus.folding import Folding
+from ...detector.evidence import Evidence
+from ...detector.finder import Finder, Found, Search
+from ...detector.keys import NO_ROW
 from ...errors import InputError
-from ...expressions.changes import read_changes
-from ...expressions.evidence import Evidence
-from ...expressions.finder import Finder, Found, Search
-from ...expressions.keys import NO_ROW
-from ...expressions.lexicon import LABELS, NONE, Entry, Lexicon, check_expression, read_entries
-from ...expressions.scripts import Script
-from ..installed import DEFAULT_PIPELINE, component_folder
-from ..stored import Sources, StoredAsFiles
+from ...files.parts import Sources, StoredAsFiles
+from ...files.pipelines import DEFAULT_PIPELINE, component_folder
+from ...lexicon.changes import read_changes
+from ...lexicon.entries import LABELS, NONE, Entry, Lexicon, check_expression, read_entries
+from ...lexicon.spellings import Script
+from ...text.folding import Folding
 from ..texts import text_of
 from .extensions import register_extensions
 from .model import load_weights, pack_weights, weights_of

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 from spacy.tokens import Doc, Span
 
-from ...corpus.folding import from_codes
 from ...corpus.index import CorpusIndex
-from ...expressions.lexicon import Entry
+from ...lexicon.entries import Entry
+from ...text.folding import from_codes
 from .component import Detector
 
 _WIDTH = 6  # characters on each side of an expression

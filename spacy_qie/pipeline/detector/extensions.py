@@ -4,7 +4,7 @@ import warnings
 
 from spacy.tokens import Span
 
-from ...expressions import glosses
+from ...lexicon import glosses
 
 
 def register_extensions() -> None:

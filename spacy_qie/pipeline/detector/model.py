@@ -9,10 +9,10 @@ from pathlib import Path
 import numpy as np
 from thinc.api import Dropout, Model, Relu, Softmax_v2, chain
 
-from ...corpus.storage import Format
-from ...expressions.features import MEASURES, SYMBOLS
-from ...expressions.finder import Weights
-from ...expressions.lexicon import LABELS
+from ...detector.features import MEASURES, SYMBOLS
+from ...detector.finder import Weights
+from ...files.storage import Format
+from ...lexicon.entries import LABELS
 
 MODEL_FORMAT = Format("detector model", 1)
 _HIDDEN_SYMBOLS = 0.3  # the share of embeddings left out in training, against learning by heart

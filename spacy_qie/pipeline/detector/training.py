@@ -15,9 +15,9 @@ from spacy.scorer import PRFScore
 from spacy.tokens import Doc
 from spacy.training import Example
 
+from ...detector.finder import Finder
 from ...errors import InputError
-from ...expressions.finder import Finder
-from ...expressions.lexicon import LABELS, NONE, PROPER
+from ...lexicon.entries import LABELS, NONE, PROPER
 from .tokens import token_array
 
 UNKNOWN, UNLISTED = -1, len(LABELS)

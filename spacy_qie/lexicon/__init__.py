@@ -1,0 +1,1 @@
+"""The listed expressions: entries, spellings, users' changes, pinyin and glosses."""

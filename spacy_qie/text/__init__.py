@@ -1,0 +1,1 @@
+"""Characters: folding the scripts, their kinds, and a batch of texts as one array."""

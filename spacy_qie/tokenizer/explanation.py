@@ -1,0 +1,75 @@
+"""Why each gap of a text was cut or kept."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ..text.sheet import HINT, IDIOM, SCORE, SOLID, UNICODE, USER, VERDICT, gaps
+from .decoders import CPR_SCALE, FIRST_GAP, UNIT
+from .segmenter import Segmenter
+from .table import REACH, weights_of
+
+_REASONS = {UNICODE: "unicode", SOLID: "unicode", USER: "user word", HINT: "hint", IDIOM: "idiom"}
+
+
+class Clue(NamedTuple):
+    """An n-gram of the table near a gap. `weight` is in log-odds of a cut, in mode `trained`."""
+
+    ngram: str
+    start: int
+    frequency: int | None
+    cpr: float | None
+    weight: float | None
+
+
+class Gap(NamedTuple):
+    """The decision before `text[offset]`. `frequency` and `cpr` are those of `left + right`."""
+
+    offset: int
+    left: str
+    right: str
+    cut: bool
+    reason: str  # a rule, or the mode
+    score: float | None  # log-odds of a cut in mode `trained`, whether or not a rule overrules it
+    frequency: int | None
+    cpr: float | None
+    evidence: list[Clue]
+
+
+def explain(segmenter: Segmenter, text: str) -> list[Gap]:
+    sheet = segmenter.decide(text)[0]
+    slots = segmenter.slots(sheet).tolist()
+    verdicts, scores = gaps(sheet, VERDICT).tolist(), gaps(sheet, SCORE).tolist()
+    weights, statistics = weights_of(segmenter.model.entries), segmenter.model.statistics
+    weighted = segmenter.mode == "trained"
+
+    def counts(start: int, n: int) -> tuple[int | None, float | None]:
+        slot = slots[n - 1][start + 1]
+        frequency = int(statistics.frequency[slot])
+        cpr = int(statistics.cpr[slot]) / CPR_SCALE
+        return frequency or None, cpr if frequency and n > 1 else None
+
+    def evidence(gap: int) -> Iterator[Clue]:
+        """The n-grams that span the gap, and those that weigh on it. A text's edge shows as |."""
+        for n, row in enumerate(slots, 1):
+            for start in range(max(gap - REACH, -1), min(gap + REACH, len(text) + 1)):
+                slot = row[start + 1]
+                place = gap - start - FIRST_GAP[n - 1] if n <= len(FIRST_GAP) else REACH
+                weight = int(weights[slot, place]) if weighted and 0 <= place < REACH else 0
+                if slot and (weight or start < gap < start + n):
+                    ngram = text[max(start, 0) : start + n]
+                    ngram = "|" * (start < 0) + ngram + "|" * (start + n > len(text))
+                    yield Clue(ngram, start, *counts(start, n), weight / UNIT if weighted else None)
+
+    return [
+        Gap(
+            gap,
+            text[gap - 1],
+            text[gap],
+            (verdicts[gap] or scores[gap]) > 0,
+            _REASONS.get(abs(verdicts[gap]), segmenter.mode),
+            scores[gap] / UNIT if weighted else None,
+            *counts(gap - 1, 2),
+            sorted(evidence(gap), key=lambda item: -abs(item.weight or 0)),
+        )
+        for gap in range(1, len(text))
+    ]

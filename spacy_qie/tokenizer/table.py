@@ -1,0 +1,83 @@
+"""The pruned n-gram table that all three decoders read."""
+
+import numpy as np
+
+from ..kernels.compiler import kernel
+from ..kernels.hashing import EMPTY_KEY, extend, keys_of, perfect_hash, scale, slot_of
+from ..kernels.prefetch import prefetch
+from ..text.sheet import MARGIN, SYMBOL
+
+MAX_LENGTH = 6
+
+# An entry is eight bytes: a weight for each of REACH gaps, 15 bits of the key, and a flag for the
+# first characters of an idiom. Slot 0 is all zeros and stands for every n-gram that is absent.
+REACH = 6
+IDIOM_FLAG = np.uint64(1 << 63)
+_MARK_BITS = np.uint64(0x7FFF << 48)
+_MARK_SHIFT = np.uint64(48)
+
+
+def lay_out(ngrams: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Pilots, weightless entries and each n-gram's slot, for distinct rows padded with zeros.
+
+    An n-gram is found only if all its prefixes are there too.
+    """
+    keys = keys_of(ngrams)
+    pilots, size = perfect_hash(keys)
+    entries = np.zeros(size + 1, np.uint64)
+    slots = slots_of(keys, pilots, len(entries))
+    entries[slots] = keys << _MARK_SHIFT & _MARK_BITS
+    return pilots, entries, slots
+
+
+def find_rows(sheet: np.ndarray, ngrams: np.ndarray, longest: int) -> np.ndarray:
+    """Like `find_ngrams`, but with 1 plus a row of `ngrams` in place of each slot."""
+    pilots, entries, slots = lay_out(ngrams)
+    rows = np.zeros(len(entries), np.uint32)
+    rows[slots] = 1 + np.arange(len(slots))
+    found = find_ngrams(sheet, pilots, entries, longest)
+    for line in found:
+        line[:] = rows[line]
+    return found
+
+
+def slots_of(keys: np.ndarray, pilots: np.ndarray, entries: int) -> np.ndarray:
+    return slot_of(keys, pilots, entries - 1) + 1
+
+
+def weights_of(entries: np.ndarray) -> np.ndarray:
+    """A view of the weights, a row for each slot."""
+    return entries.view(np.int8).reshape(-1, 8)[:, :REACH]
+
+
+def find_ngrams(
+    sheet: np.ndarray, pilots: np.ndarray, entries: np.ndarray, longest: int
+) -> np.ndarray:
+    """At [n - 1, column], the slot of the n-gram of symbols that starts in that column."""
+    slots = np.zeros((longest, sheet.shape[1]), np.int32)
+    write_slots(sheet, pilots, entries, slots, np.empty(sheet.shape[1], np.uint64))
+    return slots
+
+
+@kernel
+def write_slots(
+    sheet: np.ndarray, pilots: np.ndarray, entries: np.ndarray, slots: np.ndarray, keys: np.ndarray
+) -> None:
+    """`find_ngrams` into zeroed `slots`. `keys` has room for each column."""
+    # One length and one step at a time, with no branch, so that the reads from memory overlap.
+    for n in range(len(slots)):
+        # Unsigned, which spares Numba's check for negative indices.
+        columns = range(np.uint64(MARGIN - 1), np.uint64(sheet.shape[1] - MARGIN + 1 - n))
+        shorter = n - 1 if n else 0
+        for at in columns:
+            key = extend(keys[at] if n else EMPTY_KEY, np.int64(sheet[SYMBOL, at + np.uint64(n)]))
+            keys[at] = key = key * np.uint64((n == 0) | (slots[shorter, at] != 0))
+            prefetch(pilots, scale(key, len(pilots)))
+        for at in columns:
+            key = keys[at]
+            slot = slot_of(key, pilots, len(entries) - 1) + np.uint64(1)
+            slots[n, at] = slot = slot * np.uint64(key != 0)
+            prefetch(entries, slot)
+        for at in columns:
+            entry = entries[np.uint32(slots[n, at])]
+            slots[n, at] *= (entry ^ keys[at] << _MARK_SHIFT) & _MARK_BITS == 0

@@ -1,0 +1,1 @@
+"""All that only the workflow runs. A loaded pipeline imports none of it."""

@@ -1,0 +1,1 @@
+"""Computing the lexicon's scores ahead: the graph, the senses, and the measures."""
