@@ -1,4 +1,8 @@
-"""The errors that users can mend. Each message is one line that says what to do."""
+"""The errors that users can mend. Each message is one line that says what to do.
+
+A message names a parameter in backticks: `encoding=`, `replace=True`, `table=False`.
+The command line shows these as --encoding, --replace and --no-table.
+"""
 
 
 class QieError(Exception):

@@ -6,6 +6,7 @@ import importlib
 import io
 import os
 import pkgutil
+import re
 import signal
 import sys
 
@@ -27,7 +28,7 @@ def main(arguments: list[str] | None = None) -> None:
         with rare_collection():
             app(arguments, prog_name="qie")
     except QieError as error:
-        sys.exit(f"qie: {error}")
+        sys.exit(f"qie: {_with_options(str(error))}")
     except OSError as error:
         place = f"{os.fsdecode(error.filename)}: " if error.filename else ""
         sys.exit(f"qie: {place}{error.strerror or error}")
@@ -35,3 +36,12 @@ def main(arguments: list[str] | None = None) -> None:
         sys.exit("qie: There is not enough memory: split the input or its longest text.")
     finally:
         signal.signal(signal.SIGTERM, previous)
+
+
+def _with_options(message: str) -> str:
+    """Each parameter that an error names, as the option that sets it."""
+    return re.sub(
+        r"`([a-z_]+)=(True|False)?`",
+        lambda name: ("--no-" if name[2] == "False" else "--") + name[1].replace("_", "-"),
+        message,
+    )

@@ -69,7 +69,7 @@ def _reading_lists() -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise InputError(str(error).replace("--encoding", "--list-encoding")) from None
+        raise InputError(str(error).replace("`encoding=`", "`list_encoding=`")) from None
 
 
 @contextlib.contextmanager

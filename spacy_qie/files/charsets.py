@@ -30,7 +30,7 @@ def encoding_of(data: bytes, name: str) -> str:
     )
     if best["encoding"] is None:
         raise InputError(
-            f"{name} is not plain text: save it as text, or name its encoding with --encoding."
+            f"{name} is not plain text: save it as text, or name its encoding with `encoding=`."
         )
     if best["encoding"] == "utf-8" and _is_gbk_too(sample):
         raise _unclear(name, sample, "utf-8", "gb18030")
@@ -51,7 +51,7 @@ def _unclear(name: str, sample: bytes, *codecs: str) -> InputError:
     readings = ", ".join(f"{codec} reads {_beyond_ascii(sample, codec)[:6]!r}" for codec in codecs)
     return InputError(
         f"The encoding of {name} is unclear, since it is short, damaged or not Chinese: "
-        f"give --encoding ({readings})."
+        f"give `encoding=` ({readings})."
     )
 
 

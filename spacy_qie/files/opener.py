@@ -80,7 +80,7 @@ def _read_text(path: StrPath, encoding: str | None, progress: Progress | None) -
         if isinstance(error, UnicodeDecodeError):
             line += error.object[: error.start].count(b"\n")
             encoding = encoding or error.encoding
-        problem = f"these bytes are not {encoding}. Name the file's encoding with --encoding."
+        problem = f"these bytes are not {encoding}. Name the file's encoding with `encoding=`."
         raise line_error(path, line, problem) from None
     yield newlines.decode("", final=True)
 
