@@ -3,19 +3,33 @@
 import importlib
 from typing import TYPE_CHECKING, Any
 
-from .errors import QieError
-from .kernel_cache import ensure_kernel_cache
+from .errors import InputError, MissingError, QieError, StorageError
 
 if TYPE_CHECKING:
+    from .analysis import Analysis, Expression, Sentence, Word
+    from .analyzer import Analyzer, load
     from .corpus.index import CorpusIndex
+    from .corpus.indexing import build_index
+    from .expressions.multiword import extract_expressions
     from .files.outputs import output_file
     from .files.records import read_documents, read_jsonl, read_lines, read_records, read_rows
     from .text.folding import from_codes
 
 __all__ = [
+    "Analysis",
+    "Analyzer",
     "CorpusIndex",
+    "Expression",
+    "InputError",
+    "MissingError",
     "QieError",
+    "Sentence",
+    "StorageError",
+    "Word",
+    "build_index",
+    "extract_expressions",
     "from_codes",
+    "load",
     "output_file",
     "read_documents",
     "read_jsonl",
@@ -23,14 +37,24 @@ __all__ = [
     "read_records",
     "read_rows",
 ]
-_MODULES = "files.records", "files.outputs", "text.folding", "corpus.index"
-
-ensure_kernel_cache()
+# The lightest first. spaCy imports this package for every pipeline, so Numba has to wait.
+_MODULES = (
+    "analysis",
+    "files.outputs",
+    "files.records",
+    "text.folding",
+    "analyzer",
+    "corpus.indexing",
+    "expressions.multiword",
+)
 
 
 def __getattr__(name: str) -> Any:
-    # spaCy imports this package for every pipeline of any language, so Numba has to wait.
     for path in _MODULES if name in __all__ else ():
         if hasattr(module := importlib.import_module(f".{path}", __name__), name):
             return getattr(module, name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

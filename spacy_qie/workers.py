@@ -1,19 +1,19 @@
-"""Running the same tasks on this machine's cores or on a Dask cluster."""
+"""Running tasks in parallel, in order and in flat memory."""
 
-import asyncio
 import collections
 import contextlib
+import itertools
+import operator
 import os
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecutor
-from pathlib import Path
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from typing import Any, NamedTuple, TypeVar
 
-from .errors import MissingError
-
 T = TypeVar("T")
-MOST_THREADS = 8  # by default, since each holds about half a gigabyte
-PATIENCE = 30  # seconds
+R = TypeVar("R")
+MOST_THREADS = 8  # by default, since each holds about half a gigabyte when it counts
+BATCH_SIZE = 1 << 15  # characters: enough to pay for a task, and few enough for the cache
+_ITEM_COST = 3  # the margin of a text
 
 
 class Workers(NamedTuple):
@@ -44,32 +44,31 @@ def local_workers(jobs: int | None) -> Iterator[Workers]:
         yield Workers(executor, count)
 
 
-@contextlib.contextmanager
-def cluster_workers(scheduler: str, folder: Path) -> Iterator[Workers]:
-    """The workers of a Dask scheduler, which repeats the tasks of any that dies."""
-    try:
-        from distributed import Client, KilledWorker
-    except ImportError:
-        raise MissingError("Dask is not installed: `pip install 'spacy-qie[cluster]'`.") from None
-    with contextlib.ExitStack() as stack:
-        try:
-            client = stack.enter_context(Client(scheduler, timeout=PATIENCE, set_as_default=False))
-            client.wait_for_workers(1, PATIENCE)
-        except (OSError, ValueError, asyncio.TimeoutError):
-            raise MissingError(
-                f"No Dask scheduler with a worker answers at {scheduler}: "
-                "check the address, and start `dask scheduler` and `dask worker`."
-            ) from None
-        for worker, sees in client.run(os.path.isdir, folder.resolve()).items():
-            if not sees:
-                raise MissingError(
-                    f"The worker {worker} does not see {folder.resolve()}: "
-                    "put the index on a file system that all workers mount at the same path."
-                )
-        try:
-            yield Workers(client.get_executor(pure=False), 2 * sum(client.nthreads().values()))
-        except (KilledWorker, CancelledError):
-            raise MissingError(
-                "The cluster stopped counting: check its scheduler and its workers' memory, "
-                "and run the same command to go on."
-            ) from None
+def batched(
+    items: Iterable[T],
+    size: int = BATCH_SIZE,
+    length: Callable[[T], int] = operator.length_hint,
+    most: int = BATCH_SIZE,
+) -> Iterator[list[T]]:
+    """Lists whose items are about `size` long together, and no more than `most`."""
+    batch: list[T] = []
+    total = 0
+    for item in items:
+        batch.append(item)
+        total += length(item) + _ITEM_COST
+        if total >= size or len(batch) >= most:
+            yield batch
+            batch, total = [], 0
+    if batch:
+        yield batch
+
+
+def in_threads(
+    work: Callable[[list[T]], Iterable[R]], batches: Iterator[list[T]], threads: int | None
+) -> Iterator[R]:
+    """All results in order. The first batch runs here, so a small job starts no thread."""
+    for batch in itertools.islice(batches, None if threads == 1 else 1):
+        yield from work(batch)
+    with local_workers(threads) as workers:
+        for results in workers.map(work, zip(batches)):
+            yield from results

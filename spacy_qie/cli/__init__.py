@@ -11,7 +11,6 @@ import signal
 import sys
 
 from ..errors import QieError
-from ..garbage import rare_collection
 from .app import app
 
 
@@ -25,8 +24,7 @@ def main(arguments: list[str] | None = None) -> None:
     previous = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     atexit.register(gc.freeze)  # which spares a last search for garbage
     try:
-        with rare_collection():
-            app(arguments, prog_name="qie")
+        app(arguments, prog_name="qie")
     except QieError as error:
         sys.exit(f"qie: {_with_options(str(error))}")
     except OSError as error:

@@ -3,14 +3,14 @@
 import sys
 from collections.abc import Callable, Iterable
 from functools import partial
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import typer
 
 from ..files.opener import content_suffix, readable
 from ..files.pipelines import DEFAULT_PIPELINE
 from .app import app
-from .loading import add_lists, load_pipeline
+from .loading import add_words, load_any, load_pipeline, reading_list
 from .options import (
     Encoding,
     Field,
@@ -71,25 +71,33 @@ def annotate(
     _require(not (layout == "docbin" and to_terminal), "A DocBin is binary: name a file with -o.")
     with open_texts(files, output, encoding, field, input_format, processes) as texts:
         from ..files.outputs import output_file, output_folder
-        from ..formats import docbin, jsonl, occurrences, page, table
+        from ..formats import jsonl, occurrences, page, table
         from ..formats.prodigy.tasks import span_tasks
+        from ..formats.spans import detector_of
 
-        nlp, inputs = load_pipeline(model), [*texts.files, *filter(None, [words, expressions])]
-        add_lists(nlp, words, expressions, list_encoding)
-        if parts and output:
-            with output_folder(output, inputs=inputs, stale=docbin.PARTS) as folder:
-                docbin.write_parts(nlp, texts, folder)
-            return
+        pipeline: Any = load_pipeline(model) if layout == "docbin" else load_any(model)
+        inputs = [*texts.files, *filter(None, [words, expressions])]
+        add_words(pipeline.tokenizer, words, list_encoding)
+        if expressions:
+            with reading_list():
+                detector_of(pipeline).add_file(expressions, encoding=list_encoding)
         renderers: dict[Format, Callable[..., Iterable[str | bytes]]] = {
             "table": table.render,
             "jsonl": partial(jsonl.render, gloss=gloss),
             "csv": occurrences.render,
             "html": partial(page.render, title=title and readable(title)),
             "prodigy": span_tasks,
-            "docbin": docbin.render,
         }
+        if layout == "docbin":
+            from ..formats import docbin
+
+            renderers[layout] = docbin.render
+            if parts and output:
+                with output_folder(output, inputs=inputs, stale=docbin.PARTS) as folder:
+                    docbin.write_parts(pipeline, texts, folder)
+                return
         with output_file(output, inputs=inputs, binary=layout == "docbin") as stream:
-            stream.writelines(renderers[layout](nlp, texts))
+            stream.writelines(renderers[layout](pipeline, texts))
 
 
 def _require(condition: bool, message: str) -> None:

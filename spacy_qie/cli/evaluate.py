@@ -6,7 +6,7 @@ import typer
 
 from ..files.pipelines import DEFAULT_PIPELINE
 from .app import app
-from .loading import load_cutter
+from .loading import load_tokenizer
 from .options import Encoding, Mode, Model, Output, Words
 
 
@@ -24,11 +24,11 @@ def evaluate(
     from ..pipeline.gold import read_any_gold
     from ..tokenizer.gold import word_scores
 
-    cutter, files = load_cutter(model, mode=mode, words=words), find_files(gold)
+    tokenizer, files = load_tokenizer(model, mode=mode, words=words), find_files(gold)
     records = []
     for file in files:
         sentences = read_any_gold(file, encoding)
-        found = (cutter.cut("".join(sentence)) for sentence in sentences)
+        found = (tokenizer.cut("".join(sentence)) for sentence in sentences)
         precision, recall, f1, _ = word_scores(sentences, found)
         records.append({"gold": file, "token_p": precision, "token_r": recall, "token_f": f1})
     write_jsonl(output, records, inputs=files)

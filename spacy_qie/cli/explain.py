@@ -6,7 +6,7 @@ import typer
 
 from ..files.pipelines import DEFAULT_PIPELINE
 from .app import app
-from .loading import load_cutter
+from .loading import load_tokenizer
 from .options import Mode, Model, Output, Words
 
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ def explain(
     from ..files.records import json_line
     from ..formats.findings import rows_text
 
-    tokenizer = load_cutter(model, mode=mode, words=words)
+    tokenizer = load_tokenizer(model, mode=mode, words=words)
     with output_file(output, inputs=filter(None, [words])) as stream:
         for text in texts:
             gaps = tokenizer.explain(text)

@@ -6,7 +6,7 @@ import typer
 
 from ..files.pipelines import DEFAULT_PIPELINE
 from .app import group
-from .loading import load_pipeline
+from .loading import load_any, load_pipeline
 from .options import Encoding, Field, InputFormat, Inputs, Model, Output, Processes
 from .reading import open_texts
 
@@ -50,7 +50,7 @@ def patterns(
     from ..formats.prodigy import tasks
 
     labels = label.upper().replace(",", " ").split()
-    write_jsonl(output, tasks.patterns(load_pipeline(model), labels, min_frequency))
+    write_jsonl(output, tasks.patterns(load_any(model), labels, min_frequency))
 
 
 @export.command()
@@ -74,5 +74,5 @@ def wordnet(
     from ..formats.wordnet.tasks import prefab_tasks
 
     wordnets = find_files(wordnets, [".tab"])
-    tasks = prefab_tasks(load_pipeline(model), wordnets, top, traditional, encoding)
+    tasks = prefab_tasks(load_any(model), wordnets, top, traditional, encoding)
     write_jsonl(output, tasks, inputs=wordnets)

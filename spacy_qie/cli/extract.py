@@ -8,7 +8,7 @@ from ..errors import InputError
 from ..files.opener import readable
 from ..files.pipelines import DEFAULT_PIPELINE
 from .app import app
-from .loading import load_cutter, load_pipeline
+from .loading import load_pipeline, load_tokenizer
 from .options import Model, Output
 from .query import LAYOUT, IndexFolder
 
@@ -88,7 +88,7 @@ def _find(
 
     from ..expressions.discovery import find_new_words, find_prefabs
 
-    segmenter = load_cutter(model).segmenter
+    segmenter = load_tokenizer(model).segmenter
     if kind == "words":
         return Expression._fields, find_new_words(index, segmenter, **options)
     detectors: list[Any] = [p for _, p in load_pipeline(model).pipeline if hasattr(p, "lookup")]

@@ -6,9 +6,9 @@ from typing import Annotated, Literal
 import typer
 
 from ..errors import InputError
-from ..files.pipelines import DEFAULT_PIPELINE
+from ..files.pipelines import DEFAULT_PIPELINE, SCORER
 from .app import app
-from .loading import load_pipeline
+from .loading import load_any
 from .options import Encoding, Model, Output
 
 
@@ -38,7 +38,7 @@ def score(
     from ..files.outputs import output_file
     from ..formats import evidence
     from ..formats.findings import layout_of
-    from ..formats.spans import scorer_of
+    from ..formats.spans import require_part
 
     given = expressions or []
     files = ["-"] * ("-" in given) + ([str(file)] if file else [])
@@ -46,10 +46,9 @@ def score(
     texts += [text for path in files for text in evidence.read_expressions(path, encoding)]
     if not texts:
         raise InputError("There is nothing to score: try `qie score 狂风骤雨`.")
-    nlp = load_pipeline(model)
-    if index:
-        scorer_of(nlp).use_index(index)
-    senses = evidence.read_senses(nlp, inventory) if inventory else {}
-    cards = (evidence.card(nlp, text, variants, senses) for text in texts)
+    scorer = require_part(pipeline := load_any(model), SCORER)
+    scorer = scorer.with_index(index) if index else scorer
+    senses = evidence.read_senses(scorer, inventory) if inventory else {}
+    cards = (evidence.card(pipeline, scorer, text, variants, senses) for text in texts)
     with output_file(output, inputs=files) as stream:
         stream.writelines(evidence.render(cards, layout or layout_of(output) or "table"))

@@ -9,7 +9,7 @@ import typer
 from ..errors import MissingError
 from .app import train
 from .lexicon import Exclude, Folder
-from .loading import load_pipeline
+from .loading import load_pipeline, load_tokenizer
 from .options import Inputs, needs_extra
 
 if TYPE_CHECKING:
@@ -58,16 +58,16 @@ def labels(
     from ..files.outputs import output_file
     from ..files.records import find_files
     from ..tokenizer.gold import read_gold
-    from ..training.tokenizer.labelling import Jury, TeacherRecipe
+    from ..training.tokenizer.labelling import TeacherEnsemble, TeacherRecipe
 
     files, recipe = find_files(corpus), TeacherRecipe(bert, layers, tuning)
-    jury = Jury(_cutters(pkuseg), recipe, files, list(read_gold(gold)), cache)
-    texts = jury.choose(characters, _tokenizer(draft).segmenter if draft else None)
+    ensemble = TeacherEnsemble(_segmenters(pkuseg), recipe, files, list(read_gold(gold)), cache)
+    texts = ensemble.choose(characters, load_tokenizer(draft) if draft else None)
     with needs_extra("train"), output_file(output, inputs=[*files, gold]) as stream:
-        stream.writelines(" ".join(words) + "\n" for words in jury.label(texts))
+        stream.writelines(" ".join(words) + "\n" for words in ensemble.label(texts))
 
 
-def _cutters(pkuseg: str) -> dict[str, "Cut"]:
+def _segmenters(pkuseg: str) -> dict[str, "Cut"]:
     with needs_extra("train"):
         import jieba
 

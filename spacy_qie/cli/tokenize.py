@@ -7,7 +7,7 @@ import typer
 
 from ..files.pipelines import DEFAULT_PIPELINE
 from .app import app
-from .loading import load_cutter
+from .loading import load_tokenizer
 from .options import (
     Encoding,
     Field,
@@ -44,9 +44,10 @@ def tokenize(
     from ..files.outputs import output_file
 
     with open_texts(files, output, encoding, field, input_format, processes) as texts:
+        from ..analyzer import Analyzer
         from ..formats.words import cut_lines
 
-        cutter = load_cutter(model, mode=mode, words=words, list_encoding=list_encoding)
+        tokenizer = load_tokenizer(model, mode=mode, words=words, list_encoding=list_encoding)
         with output_file(output, inputs=[*texts.files, *filter(None, [words])]) as stream:
-            job = partial(cut_lines, cutter, separator=separator, search=search)
-            stream.writelines(texts.run_without_docs(job))
+            job = partial(cut_lines, separator=separator, search=search)
+            stream.writelines(texts.run(Analyzer(tokenizer), job))

@@ -13,7 +13,8 @@ import numpy as np
 from ..errors import InputError
 from ..files.opener import Progress, StrPath
 from ..files.records import find_files
-from ..workers import Workers, cluster_workers, local_workers
+from ..workers import Workers, local_workers
+from .cluster import cluster_workers
 from .counting import TableSettings, count_table
 from .index import CorpusIndex
 from .manifest import Manifest, ShardEntry, Source

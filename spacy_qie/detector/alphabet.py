@@ -38,6 +38,10 @@ class Alphabet:
     def numbers(self, codes: np.ndarray) -> np.ndarray:
         return self.characters.take(codes, mode="clip") & MAX_NUMBER
 
+    def fold(self, codes: np.ndarray) -> np.ndarray:
+        folded = self.characters.take(codes, mode="clip") >> NUMBER_BITS
+        return np.where(codes < TABLE_SIZE, folded, codes)
+
     def slip(self, written: int, meant: int) -> int:
         """The kind of slip between two numbers."""
         return slip_kind(self.likeness, self.sounds, written, meant)

@@ -5,37 +5,33 @@ A cost is minus the logarithm of a probability, under a unigram model of words.
 
 import numpy as np
 
-from ..kernels.compiler import helper
+from ..kernels import helper
 from .alphabet import NOT_HAN
-from .evidence import NATS_PER_LEVEL, WORD_COUNT, level, look_up
+from .evidence import NATS_PER_LEVEL, WORD_COUNT, NgramLevels, level, look_up
 
 REACH = 3  # the length of the longest word
 IMPOSSIBLE = 1e4
 
 
 @helper
-def word_cost(
-    numbers: np.ndarray, start: int, end: int, pilots: np.ndarray, slots: np.ndarray, unknown: float
-) -> float:
-    """`unknown` is the cost of a word that was counted once."""
+def word_cost(sheet: np.ndarray, start: int, end: int, ngrams: NgramLevels) -> float:
     packed = 0
     for i in range(start, end):
-        if numbers[i] == NOT_HAN:
+        if sheet[i].number == NOT_HAN:
             return 0.0 if end - start == 1 else IMPOSSIBLE
-        packed = packed << 16 | numbers[i]
-    count = level(look_up(pilots, slots, packed), WORD_COUNT)
-    return unknown - count * NATS_PER_LEVEL if count or end - start == 1 else IMPOSSIBLE
+        packed = packed << 16 | sheet[i].number
+    count = level(look_up(ngrams, packed), WORD_COUNT)
+    is_word = count or end - start == 1
+    return ngrams.unknown_cost - count * NATS_PER_LEVEL if is_word else IMPOSSIBLE
 
 
 @helper
-def readings(
-    numbers: np.ndarray, start: int, end: int, pilots: np.ndarray, slots: np.ndarray, unknown: float
-) -> tuple[float, float]:
+def readings(sheet: np.ndarray, start: int, end: int, ngrams: NgramLevels) -> tuple[float, float]:
     """The lowest costs of `start:end` as words that respect both edges, and that straddle one.
 
     Both are net of the cost of the neighbouring characters.
     """
-    low, high = max(start - REACH, 0), min(end + REACH, len(numbers))
+    low, high = start - REACH, end + REACH  # at most in the margins
     # The best costs of the text up to each of the last three offsets, the nearest first.
     respecting = (0.0, IMPOSSIBLE, IMPOSSIBLE)
     straddling = (IMPOSSIBLE, IMPOSSIBLE, IMPOSSIBLE)
@@ -44,7 +40,7 @@ def readings(
         respect = straddle = IMPOSSIBLE
         for length in range(1, min(REACH, stop - low) + 1):
             first = stop - length
-            cost = word_cost(numbers, first, stop, pilots, slots, unknown)
+            cost = word_cost(sheet, first, stop, ngrams)
             straddle = min(straddle, straddling[length - 1] + cost)
             if first < start < stop or first < end < stop:
                 straddle = min(straddle, respecting[length - 1] + cost)

@@ -1,17 +1,18 @@
 """What the detector keeps of the corpus: an alphabet, and a pruned table of n-grams."""
 
+import math
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
-from ..files.storage import Arrays, Format
-from ..kernels.compiler import helper
-from ..kernels.hashing import EMPTY_KEY, extend, perfect_hash, scale, slot_of
-from ..kernels.prefetch import prefetch
+from ..files.storage import Format
+from ..kernels import helper, prefetch
+from ..kernels.hashing import EMPTY_KEY, extend, perfect_hash, slot_of
 from ..text.folding import Folding
 from .alphabet import MAX_NUMBER, RARE, TABLE_SIZE, Alphabet
-from .slips import LIKE_SOUND, LIKENESS_COLUMNS, ONSET, READING, SAME_SOUND, SECOND_READING, UNLIKE
+from .slips import LIKENESS_COLUMNS, READING, SECOND_READING
 
 # A slot holds nine fields of five bits under a fingerprint.
 FIELDS, FIELD_BITS = 9, 5
@@ -40,19 +41,13 @@ _SCHEMA = {
     "slots": (np.uint64, 1),
 }
 
-
-def _add_sounds(arrays: Arrays) -> Arrays:
-    """Version 1 knew only which readings are alike, by the column that is now ONSET."""
-    likeness = arrays["likeness"]
-    rough = np.zeros(likeness[:, :ONSET].max() + 1, np.uint16)
-    rough[likeness[:, READING]] = likeness[:, ONSET]
-    FORMAT.require(len(rough) < 4096, "it has too many readings")
-    sounds = np.where((rough[:, None] == rough) & (rough > 0), LIKE_SOUND, UNLIKE).astype(np.uint8)
-    np.fill_diagonal(sounds[1:, 1:], SAME_SOUND)
-    return {**arrays, "likeness": np.column_stack([likeness, likeness[:, ONSET]]), "sounds": sounds}
+FORMAT = Format("table of evidence", 2)
 
 
-FORMAT = Format("table of evidence", 2, migrations={1: _add_sounds})
+class NgramLevels(NamedTuple):
+    pilots: np.ndarray
+    slots: np.ndarray
+    unknown_cost: float  # minus the log-probability of a word that was counted once
 
 
 @dataclass(eq=False)
@@ -63,6 +58,10 @@ class Evidence:
     pilots: np.ndarray
     slots: np.ndarray
     words: float
+
+    @property
+    def ngrams(self) -> NgramLevels:
+        return NgramLevels(self.pilots, self.slots, math.log(self.words))
 
     def to_bytes(self) -> bytes:
         alphabet = self.alphabet
@@ -100,23 +99,17 @@ def compile_table(packed: np.ndarray, levels: np.ndarray) -> tuple[np.ndarray, n
 
 
 @helper
-def look_up(pilots: np.ndarray, slots: np.ndarray, packed: int) -> int:
+def look_up(ngrams: NgramLevels, packed: int) -> int:
     """The fields of a packed n-gram. They are all 0 if the table lacks it."""
     key = extend(EMPTY_KEY, packed)
-    slot = slots[slot_of(key, pilots, len(slots))]
-    fields = slot ^ key << _PAYLOAD
+    fields = ngrams.slots[slot_of(key, ngrams.pilots, len(ngrams.slots))] ^ key << _PAYLOAD
     return 0 if fields >> _PAYLOAD else np.int64(fields)  # type: ignore[return-value]
 
 
 @helper
-def ask_for_pilot(pilots: np.ndarray, packed: int) -> None:
-    """Start loading the first of the two things that `look_up` will read."""
-    prefetch(pilots, scale(extend(EMPTY_KEY, packed), len(pilots)))
-
-
-@helper
-def ask_for_slot(pilots: np.ndarray, slots: np.ndarray, packed: int) -> None:
-    prefetch(slots, slot_of(extend(EMPTY_KEY, packed), pilots, len(slots)))
+def prefetch_slot(ngrams: NgramLevels, packed: int) -> None:
+    """Start loading what `look_up` will read."""
+    prefetch(ngrams.slots, slot_of(extend(EMPTY_KEY, packed), ngrams.pilots, len(ngrams.slots)))
 
 
 @helper

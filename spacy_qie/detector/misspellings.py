@@ -11,8 +11,8 @@ import math
 
 import numpy as np
 
-from ..kernels.compiler import helper
-from ..lexicon.entries import COUNT, IDIOM, IS_USERS, LABEL
+from ..kernels import helper
+from ..lexicon.entries import IDIOM
 from .evidence import (
     FAMILIARITY,
     FILLERS,
@@ -23,7 +23,7 @@ from .evidence import (
     level,
     look_up,
 )
-from .keys import NO_ROW, next_row
+from .records import Tables
 from .slips import LIKE_SHAPE, LIKE_SOUND, SAME_SOUND, slip_kind
 
 _SLIP_COSTS = np.array([1.9, 3.1, 3.9, 5.0, 6.2, 6.9])  # by kind
@@ -33,51 +33,35 @@ _USERS_FAMILIARITY = 3.0
 
 
 @helper
-def likeliest_meant(
-    key: np.uint64,
-    written: int,
-    table: np.ndarray,
-    rows: np.ndarray,
-    offsets: np.ndarray,
-    spelled: np.ndarray,
-    likeness: np.ndarray,
-    sounds: np.ndarray,
-    pilots: np.ndarray,
-    slots: np.ndarray,
-) -> tuple[int, float]:
-    """The likeliest row under `key` for four packed numbers, and its odds out of context."""
-    best, highest = NO_ROW, -np.inf
-    row, probes = next_row(table, key, 0)
-    while row != NO_ROW:
-        odds, meant, slips, worst, place = _BIAS, 0, 0, SAME_SOUND, 0
-        for i in range(4):
-            mine, theirs = written >> 48 - 16 * i & 0xFFFF, np.int64(spelled[offsets[row] + i])
-            meant = meant << 16 | theirs
-            if mine != theirs:
-                kind = slip_kind(likeness, sounds, mine, theirs)
-                kind = min(kind, LIKE_SHAPE) if theirs > _EASY_CHARACTERS else kind
-                odds, slips = odds - _SLIP_COSTS[kind], slips + 1
-                worst, place = (kind, i) if kind >= worst else (worst, place)
-        note, count = look_up(pilots, slots, meant | NOTE), math.log(rows[row, COUNT] + 1)
-        if 0 < slips < 4 and (note or rows[row, LABEL] == IDIOM):
-            known = level(note, FAMILIARITY) * NATS_PER_LEVEL if note else count
-            fillers = level(note, FILLERS + place) * NATS_PER_LEVEL
-            half = look_up(pilots, slots, written >> 32 - 16 * (place & 2) & 0xFFFFFFFF)
-            odds += 0.45 * max(known, _USERS_FAMILIARITY * rows[row, IS_USERS]) - 0.33 * fillers
-            odds -= 0.27 * level(half, FREQUENCY) * NATS_PER_LEVEL
-            seen = level(look_up(pilots, slots, written), FREQUENCY)
-            if worst > LIKE_SOUND:
-                # Where the corpus puts many other characters, writers vary the idiom on purpose.
-                odds -= 2.8 * math.log(1 + math.exp(fillers - count))
-            if seen and (worst > LIKE_SOUND or slips > 1):
-                odds -= 2.6 * (1 + seen * NATS_PER_LEVEL / 2)
-            elif seen > ONLY_LISTED:
-                # A common misspelling is still rarer than its idiom.
-                odds -= 3 * max(seen * NATS_PER_LEVEL - count + 0.5, 0.0)
-            if odds > highest:
-                best, highest = row, odds
-        row, probes = next_row(table, key, probes)
-    return best, highest
+def slip_odds(written: int, row: int, tables: Tables) -> float:
+    """The odds, out of context, that four packed numbers were meant as a row of the lexicon."""
+    entry, meant, ngrams = tables.rows[row], tables.spellings[row], tables.ngrams
+    odds, slips, worst, place = _BIAS, 0, SAME_SOUND, 0
+    for i in range(4):
+        mine, theirs = written >> 48 - 16 * i & 0xFFFF, meant >> 48 - 16 * i & 0xFFFF
+        if mine != theirs:
+            kind = slip_kind(tables.likeness, tables.sounds, mine, theirs)
+            kind = min(kind, LIKE_SHAPE) if theirs > _EASY_CHARACTERS else kind
+            odds, slips = odds - _SLIP_COSTS[kind], slips + 1
+            worst, place = (kind, i) if kind >= worst else (worst, place)
+    note, count = look_up(ngrams, meant | NOTE), math.log(entry.count + 1)
+    if not (0 < slips < 4 and (note or entry.label == IDIOM)):
+        return -np.inf
+    known = level(note, FAMILIARITY) * NATS_PER_LEVEL if note else count
+    fillers = level(note, FILLERS + place) * NATS_PER_LEVEL
+    half = look_up(ngrams, written >> 32 - 16 * (place & 2) & 0xFFFFFFFF)
+    odds += 0.45 * max(known, _USERS_FAMILIARITY * entry.is_users) - 0.33 * fillers
+    odds -= 0.27 * level(half, FREQUENCY) * NATS_PER_LEVEL
+    seen = level(look_up(ngrams, written), FREQUENCY)
+    if worst > LIKE_SOUND:
+        # Where the corpus puts many other characters, writers vary the idiom on purpose.
+        odds -= 2.8 * math.log(1 + math.exp(fillers - count))
+    if seen and (worst > LIKE_SOUND or slips > 1):
+        odds -= 2.6 * (1 + seen * NATS_PER_LEVEL / 2)
+    elif seen > ONLY_LISTED:
+        # A common misspelling is still rarer than its idiom.
+        odds -= 3 * max(seen * NATS_PER_LEVEL - count + 0.5, 0.0)
+    return odds
 
 
 @helper

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..kernels.compiler import kernel
+from ..kernels import kernel
 
 # The likeliest first. A near sound and a rhyme are one letter of pinyin away.
 SAME_SOUND, LIKE_SOUND, NEAR_SOUND, LIKE_SHAPE, RHYME, UNLIKE = range(6)

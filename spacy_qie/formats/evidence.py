@@ -4,18 +4,18 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from spacy.language import Language
-
 from ..corpus.association import MIN_FREQUENCY
 from ..errors import InputError
 from ..files.opener import line_error
+from ..files.pipelines import DETECTOR
 from ..files.records import json_line, read_rows
 from ..idiomaticity.compoundness import han_characters
 from ..idiomaticity.inventory import Inventory, Sense
+from ..idiomaticity.scorer import Scorer
 from ..idiomaticity.scores import DIGITS, MAX_LENGTH, MIN_VARIED_LENGTH, SCORES, show_score
 from ..text.folding import to_codes
 from ..text.scripts import lean
-from .spans import DETECTOR, SPANS_KEY, scorer_of
+from .spans import Pipeline, analyses, part_of
 from .spreadsheet import BOM, csv_text
 from .terminal import visible
 
@@ -44,8 +44,8 @@ def read_expressions(path: str, encoding: str | None) -> Iterator[str]:
             raise line_error(path, line, str(error)) from None
 
 
-def read_senses(nlp: Language, folder: Path) -> dict[str, list[Sense]]:
-    inventory, table = Inventory.from_disk(folder), scorer_of(nlp).scorer.table
+def read_senses(scorer: Scorer, folder: Path) -> dict[str, list[Sense]]:
+    inventory, table = Inventory.from_disk(folder), scorer.table
     if inventory.name != table.inventory:
         raise InputError(
             f"The pipeline's senses come from the {table.inventory} inventory, and {folder} holds "
@@ -54,11 +54,12 @@ def read_senses(nlp: Language, folder: Path) -> dict[str, list[Sense]]:
     return inventory.senses(table.folding)
 
 
-def card(nlp: Language, text: str, variants: int, senses: dict[str, list[Sense]]) -> Card:
+def card(
+    pipeline: Pipeline, scorer: Scorer, text: str, variants: int, senses: dict[str, list[Sense]]
+) -> Card:
     """A variant or misspelling has its standard form's scores, as a span does."""
-    scorer = scorer_of(nlp).scorer
     fold = scorer.table.folding
-    label, standard = _identify(nlp, text)
+    label, standard = _identify(pipeline, text)
     # An index counts the form that was asked about.
     scored_as = standard if scorer.index is None and fold(standard) != fold(text) else None
     evidence = scorer.evidence(scored_as or text, variants)
@@ -79,17 +80,15 @@ def card(nlp: Language, text: str, variants: int, senses: dict[str, list[Sense]]
     }
 
 
-def _identify(nlp: Language, text: str) -> tuple[str | None, str]:
+def _identify(pipeline: Pipeline, text: str) -> tuple[str | None, str]:
     """The label of `text` in the lexicon, and its standard form."""
-    if not nlp.has_pipe(DETECTOR):
+    if not (detector := part_of(pipeline, DETECTOR)):
         return None, text
-    detector: Any = nlp.get_pipe(DETECTOR)
     if entry := detector.lookup(text):
         return entry.label, entry.traditional if lean(text) > 0 else entry.text
-    doc = detector(nlp.make_doc(text))
-    for span in doc.spans.get(SPANS_KEY, ()):
-        if span.text == text and span._.match != "unseen":
-            return span.label_, span._.canonical
+    for span in analyses(pipeline, [text])[0].expressions:
+        if span.text == text and span.match != "unseen":
+            return span.label, span.canonical
     return None, text
 
 

@@ -1,60 +1,44 @@
-"""A Doc's tokens and expressions as plain values, which every format starts from."""
+"""What every format starts from: a pipeline's parts, and the fields of an expression."""
 
-from typing import Any
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, TypeAlias
 
-from spacy.attrs import IDX, LENGTH
-from spacy.language import Language
-from spacy.tokens import Doc, Span
-
+from ..analysis import Analysis, Expression
+from ..analyzer import Analyzer
 from ..errors import InputError
-from ..idiomaticity.scores import SCORES
+from ..files.pipelines import DETECTOR, SCORER
 
-SPANS_KEY = "qie"
-DETECTOR = "qie_detector"
-SCORER = "qie_idiomaticity"
-DETAILS = ("canonical", "match", "confidence", *SCORES)
+if TYPE_CHECKING:
+    from spacy.language import Language
 
-
-def detector_of(nlp: Language) -> Any:
-    return _component(nlp, DETECTOR)
+Pipeline: TypeAlias = "Analyzer | Language"
+FIELDS = Expression._fields[:-1]  # without the percentiles
 
 
-def scorer_of(nlp: Language) -> Any:
-    return _component(nlp, SCORER)
+def analyses(pipeline: Pipeline, texts: Sequence[str]) -> list[Analysis]:
+    if isinstance(pipeline, Analyzer):
+        return pipeline.analyses(texts)
+    from ..pipeline.docs import analysis_of
+
+    return list(map(analysis_of, pipeline.pipe(texts), texts))
 
 
-def _component(nlp: Language, name: str) -> Any:
-    if not nlp.has_pipe(name):
-        raise InputError(f"This pipeline has no {name}: name one that does with --model.")
-    return nlp.get_pipe(name)
+def part_of(pipeline: Pipeline, name: str) -> Any:
+    """Its `Detector` or its `Scorer`, or None."""
+    if isinstance(pipeline, Analyzer):
+        return pipeline.detector if name == DETECTOR else pipeline.scorer
+    part: Any = dict(pipeline.pipeline).get(name)
+    return part and part.scorer if name == SCORER else part
 
 
-def spans_of(doc: Doc) -> list[Span]:
-    try:
-        group = doc.spans[SPANS_KEY]
-    except KeyError:
-        raise InputError(
-            f'This pipeline does not set doc.spans["{SPANS_KEY}"]: name one that does with --model.'
-        ) from None
-    return [group[number] for number in range(len(group))]  # iterating ends in a slow exception
+def require_part(pipeline: Pipeline, name: str) -> Any:
+    if not (part := part_of(pipeline, name)):
+        raise InputError(f"This pipeline has no {name}: name one that does with `model=`.")
+    return part
 
 
-def token_texts(doc: Doc, text: str) -> list[str]:
-    """The tokens of `doc`, whose text is `text`. Slicing is faster than making each Token."""
-    return [text[start : start + length] for start, length in doc.to_array([IDX, LENGTH]).tolist()]
-
-
-def describe(span: Span, text: str) -> dict[str, Any]:
-    """Offsets, label and scores. A value that the pipeline does not set is None."""
-    start, end = span.start_char, span.end_char
-    values: dict[Any, Any] = span.doc.user_data  # `span._` takes ten times as long
-    return {
-        "text": text[start:end],
-        "start": start,
-        "end": end,
-        "label": span.label_,
-        **{name: values.get(("._.", name, start, end)) for name in DETAILS},
-    }
+def detector_of(pipeline: Pipeline) -> Any:
+    return require_part(pipeline, DETECTOR)
 
 
 def keep_fields(fields: dict[str, Any], ours: dict[str, Any]) -> dict[str, Any]:

@@ -2,14 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 from functools import partial
-from typing import Any
 
-from spacy.language import Language
-from spacy.tokens import Doc
-
+from ..analysis import Analysis, Expression
 from ..files.records import Record
 from ..idiomaticity.scores import SCORES, show_score
-from .spans import describe, spans_of, token_texts
+from .spans import Pipeline
 from .stream import Texts
 from .terminal import padded, visible
 
@@ -17,26 +14,26 @@ _EXPRESSION_WIDTH = 10
 _SCORE_WIDTHS = [max(len(name), 4) for name in SCORES]
 
 
-def render(nlp: Language, texts: Texts) -> Iterator[str]:
+def render(pipeline: Pipeline, texts: Texts) -> Iterator[str]:
     yield _row("expression", "label", SCORES, "")
-    yield from texts.convert(nlp, partial(_block, name_files=texts.has_many_files))
+    yield from texts.convert(pipeline, partial(_block, name_files=texts.has_many_files))
 
 
-def _block(doc: Doc, record: Record, *, name_files: bool) -> str:
-    words = " ".join(" ".join(token_texts(doc, record.text)).split())
+def _block(analysis: Analysis, record: Record, *, name_files: bool) -> str:
+    words = " ".join(" ".join(analysis.tokens).split())
     if not words:
         return ""
     place = f"{record.path}:{record.line}" if name_files else f"{record.line}"
-    rows = (_span_row(describe(span, record.text)) for span in spans_of(doc))
+    rows = map(_span_row, analysis.expressions)
     return "".join([f"\n{visible(f'{place:<3} {words}')}\n", *rows])
 
 
-def _span_row(span: dict[str, Any]) -> str:
-    scores = [show_score(name, span[name]) or "-" for name in SCORES]
-    note = "" if span["match"] in ("exact", None) else span["match"]
-    if span["canonical"] not in (span["text"], None):
+def _span_row(span: Expression) -> str:
+    scores = [show_score(name, getattr(span, name)) or "-" for name in SCORES]
+    note = "" if span.match in ("exact", None) else span.match
+    if span.canonical not in (span.text, None):
         note = f"{note} → {span['canonical']}"
-    return _row(visible(span["text"]), span["label"], scores, visible(note.strip()))
+    return _row(visible(span.text), span.label, scores, visible(note.strip()))
 
 
 def _row(expression: str, label: str, scores: Iterable[str], note: str) -> str:

@@ -5,6 +5,8 @@ import itertools
 from typing import TYPE_CHECKING
 
 from ..errors import InputError
+from ..files.opener import StrPath
+from ..files.parts import Sources
 from ..text.scripts import lean, to_traditional
 from .compoundness import CharacterVectors, han_characters
 from .scores import SCORES, Evidence, Scores, Variation
@@ -18,14 +20,25 @@ _Rating = tuple[Scores, dict[str, float]]
 
 
 class Scorer:
+    FILES = "scores.npz", "characters.npz"
+
     def __init__(
         self, table: ScoreTable, characters: CharacterVectors, index: "CorpusIndex | None" = None
     ) -> None:
         self.table, self.characters, self.index = table, characters, index
         self._ratings: dict[str, _Rating] = {}
 
-    def with_index(self, index: "CorpusIndex | None") -> "Scorer":
+    @classmethod
+    def load(cls, sources: Sources) -> "Scorer":
+        table, characters = map(sources.__getitem__, Scorer.FILES)
+        return Scorer(ScoreTable.load(table), CharacterVectors.load(characters))
+
+    def with_index(self, index: "CorpusIndex | StrPath | None") -> "Scorer":
         """A copy, so that other threads never see ratings of two corpora mixed."""
+        if index is not None:
+            from .counts import open_index
+
+            index = open_index(index)
         scorer = copy.copy(self)
         scorer.index, scorer._ratings = index, {}
         return scorer

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from .compiler import allocating_kernel, helper
+from .insides import allocating_kernel, helper
 
 _MIX = np.uint64(0x9E3779B97F4A7C15)
 _SPREAD = np.uint64(0xD6E8FEB86659FD93)

@@ -12,6 +12,7 @@ from ..files.opener import line_error
 from ..files.records import read_jsonl
 from ..files.storage import Format
 from ..text.folding import to_codes
+from .spellings import Script, has_other_character
 
 LABELS = ("IDIOM", "PREFAB", "PROPER", "NONE")
 IDIOM, PREFAB, PROPER, NONE = range(4)
@@ -19,8 +20,8 @@ MATCHES = ("exact", "variant", "misspelt", "unseen")
 EXACT, VARIANT, MISSPELT, UNSEEN = range(4)
 MAX_LENGTH = 40
 
-# The columns of `Lexicon.rows`, which has a row for each spelling.
-STANDARD, MATCH, LABEL, COUNT, IS_USERS = range(5)
+# There is a row for each spelling. It is stored as five numbers.
+ROW = np.dtype([(name, np.int32) for name in ("standard", "match", "label", "count", "is_users")])
 
 FORMAT = Format("lexicon", 1)
 _SCHEMA = {"simplified": (np.uint8, 1), "traditional": (np.uint8, 1), "rows": (np.int32, 2)}
@@ -61,48 +62,57 @@ class Lexicon:
             simplified += [entry.text, *others]
             traditional += [entry.traditional, *others]
             rows += [(standard, match, label, entry.frequency, False) for match in matches]
-        table = np.array(rows, np.int32).reshape(-1, IS_USERS + 1)
-        return cls(_lines(simplified), _lines(traditional), table)
+        return cls(_lines(simplified), _lines(traditional), np.array(rows, ROW))
 
     def spellings(self, row: int) -> tuple[str, str]:
         """A row's Simplified and Traditional text."""
         start, end = self.offsets[row : row + 2].tolist()
         return self.simplified[start : end - 1], self.traditional[start : end - 1]
 
+    def standard_form(self, written: str, row: int, match: int, script: Script) -> tuple[str, int]:
+        """The canonical form of what was found as a row's spelling, and how it matches."""
+        if written in (spellings := self.spellings(row)):
+            return written, match
+        if match == EXACT and has_other_character(written, *spellings):
+            match = MISSPELT if self.rows["label"][row] == IDIOM else VARIANT
+        return script.choose(written, *spellings), match
+
     def entry(self, row: int) -> Entry:
         """The entry that a row spells."""
-        standard = self.rows[row, STANDARD]
+        standard = self.rows["standard"][row]
         others = [
-            (self.spellings(other)[0], self.rows[other, MATCH])
+            (self.spellings(other)[0], self.rows["match"][other])
             for other in self._others.get(standard, ())
         ]
         return Entry(
             *self.spellings(standard),
-            LABELS[self.rows[standard, LABEL]],
-            int(self.rows[standard, COUNT]),
+            LABELS[self.rows["label"][standard]],
+            int(self.rows["count"][standard]),
             tuple(text for text, match in others if match == VARIANT),
             tuple(text for text, match in others if match == MISSPELT),
         )
 
     def __iter__(self) -> Iterator[Entry]:
-        listed = (self.rows[:, MATCH] == EXACT) & (self.rows[:, LABEL] != NONE)
+        listed = (self.rows["match"] == EXACT) & (self.rows["label"] != NONE)
         return map(self.entry, np.flatnonzero(listed).tolist())
 
     def edited(self, labels: Mapping[int, str], added: Iterable[Entry]) -> "Lexicon":
         """With the user's `labels` for some rows, which become standard forms, and more entries."""
         new = Lexicon.from_entries(added)
-        new.rows[:, STANDARD] += len(self.rows)
-        new.rows[:, IS_USERS] = True
+        new.rows["standard"] += len(self.rows)
+        new.rows["is_users"] = True
         rows = np.concatenate([self.rows, new.rows])
         for row, label in labels.items():
-            rows[row] = row, EXACT, LABELS.index(label), rows[row, COUNT], True
+            rows[row] = row, EXACT, LABELS.index(label), rows["count"][row], True
         return Lexicon(self.simplified + new.simplified, self.traditional + new.traditional, rows)
 
     def to_bytes(self) -> bytes:
         texts = [
             np.frombuffer(text.encode(), np.uint8) for text in (self.simplified, self.traditional)
         ]
-        return FORMAT.pack(dict(zip(_SCHEMA, [*texts, self.rows], strict=True)))
+        return FORMAT.pack(
+            dict(zip(_SCHEMA, [*texts, self.rows[:, None].view(np.int32)], strict=True))
+        )
 
     @classmethod
     def load(cls, source: bytes | Path) -> "Lexicon":
@@ -110,18 +120,18 @@ class Lexicon:
         simplified, traditional = (
             arrays[name].tobytes().decode(errors="replace") for name in list(_SCHEMA)[:2]
         )
-        lexicon, rows = cls(simplified, traditional, arrays["rows"]), arrays["rows"]
-        FORMAT.require(rows.shape == (len(lexicon.offsets) - 1, IS_USERS + 1), "rows are missing")
+        rows = arrays["rows"]
+        FORMAT.require(rows.shape == (simplified.count("\n"), len(ROW)), "rows are missing")
         FORMAT.require(len(simplified) == len(traditional), "its scripts differ in length")
         limits = [len(rows), UNSEEN, len(LABELS), 2**31, 2]
         FORMAT.require(((rows >= 0) & (rows < limits)).all(), "a row is out of range")
-        return lexicon
+        return cls(simplified, traditional, rows.view(ROW)[:, 0])
 
     @functools.cached_property
     def _others(self) -> dict[int, list[int]]:
         others: dict[int, list[int]] = {}
-        for row in np.flatnonzero(self.rows[:, MATCH] != EXACT).tolist():
-            others.setdefault(int(self.rows[row, STANDARD]), []).append(row)
+        for row in np.flatnonzero(self.rows["match"] != EXACT).tolist():
+            others.setdefault(int(self.rows["standard"][row]), []).append(row)
         return others
 
 

@@ -12,6 +12,7 @@ from spacy.lang.zh.stop_words import STOP_WORDS
 from spacy.vocab import Vocab
 
 from ..text.folding import Folding
+from .insides import lexeme_getters
 
 _NUMERALS = "〇○零一二两三四五六七八九十廿卅百千万亿兆壹贰叁肆伍陆柒捌玖拾佰仟"
 _AMOUNT = (
@@ -58,7 +59,7 @@ _QUICKER = {
 def add_lexical_attributes(vocab: Vocab, folding: Folding) -> None:
     if vocab.lang != "zh":
         return
-    getters = vocab.lex_attr_getters  # type: ignore[attr-defined]
+    getters = lexeme_getters(vocab)
     getters |= {attr: _QUICKER.get(getter, getter) for attr, getter in getters.items()}
     opening, closing = _of_category("Ps"), _of_category("Pe")
     opening_quotes, closing_quotes = _of_category("Pi"), _of_category("Pf")

@@ -1,99 +1,115 @@
-"""From text to `Doc` with no Python string for a known word: a kernel computes spaCy's hashes."""
+"""Between Docs and the analysis, for tokens that another component made or may have changed."""
 
-from collections.abc import Callable
+from collections.abc import Collection, Iterable, Sequence
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
+from spacy.attrs import IDX, LENGTH, SENT_START
 from spacy.tokens import Doc
-from spacy.vocab import Vocab
 
-from ..kernels.compiler import bind, helper, kernel
-from ..text.characters import SPACE
-from ..text.sheet import CODE, END, KIND, MARGIN, OFFSET, SPARE, blank_sheet
-from ..tokenizer.segmenter import Segmenter
-from .texts import remember_text
+from ..analysis import Analysis, Expression
+from ..detector.detector import Match
+from ..errors import InputError
+from ..files.pipelines import SPANS_KEY
+from ..text.batch import OPEN, SOLID, Batch, decode
+from ..text.characters import plain_characters
+from ..tokenizer.rules import apply_rules
+from ..tokenizer.tokenizer import Tokenizer
+from .insides import copy_context, get_values, set_spans, set_values
 
-# Rows of the sheet: whether a space follows each token; then each new word's token, start and end.
-_SPACED, _NEW, _NEW_START, _NEW_END = range(SPARE, SPARE + 4)
-_SEEN_BITS = 18
-_NOTHING_SEEN = np.zeros(0, np.uint16)
-_PADDING = bytes(8)  # so that a text's last block can be read whole
-_M, _R = np.uint64(0xC6A4A7935BD1E995), np.uint64(47)
-_FIRST_LETTER, _LAST_LETTER = b"Az"
-
-
-def doc_maker(vocab: Vocab, segmenter: Segmenter) -> Callable[[str], Doc]:
-    """A Doc takes the hash of a word that `vocab` has, and needs the string of any other."""
-    decide, seen = segmenter.decide, np.zeros(1 << _SEEN_BITS, np.uint16)
-    hash_tokens = bind(_hash_tokens, rest=(blank_sheet(0), 0, b"", seen, np.empty(0, np.uint64)))
-
-    def make(text: str, seen: np.ndarray = seen) -> Doc:
-        sheet, pieces, data = decide(text)
-        orths = np.empty(pieces, np.uint64)
-        count, new = hash_tokens(sheet, pieces, data + _PADDING, seen, orths)
-        words: Any
-        spaces: Any
-        if count == pieces:
-            words, spaces = orths.tolist(), [False] * count
-        else:
-            words, spaces = orths[:count].tolist(), sheet[_SPACED, :count].tolist()
-        if new:
-            for token, start, end in sheet[_NEW:, :new].T.tolist():
-                words[token] = text[start:end]
-        try:
-            doc = Doc(vocab, words, spaces)
-        except KeyError:  # `seen` is a guess, which the end of a memory zone makes wrong
-            if not len(seen):
-                raise
-            seen[:] = 0
-            return make(text, _NOTHING_SEEN)
-        remember_text(doc, text)
-        return doc
-
-    return make
+_ANNOTATIONS = ("TAG", "POS", "MORPH", "LEMMA", "DEP", "ENT_IOB", "SENT_START")
+_EXTENSIONS = Expression._fields[4:]
+# Each split in place moves all later tokens, so past this much work a new Doc is quicker.
+_IN_PLACE_WORK = 5_000_000
 
 
-@kernel
-def _hash_tokens(
-    sheet: np.ndarray, pieces: int, data: bytes, seen: np.ndarray, orths: np.ndarray
-) -> tuple[int, int]:
-    """How many of the sheet's `pieces` are tokens and not a token's space, and how many are new.
+def read_docs(docs: Sequence[Doc], tokenizer: Any = None, spans_key: str = SPANS_KEY) -> Batch:
+    """A sheet that is cut as the Docs are.
 
-    `seen` keeps 16 bits of each word's hash, in a slot chosen by other bits.
+    A token may not be split where a rule of `tokenizer` joined it, or in an annotated Doc.
     """
-    start, count, new = np.uint64(MARGIN), 0, 0
-    for piece in range(pieces):
-        end = np.uint64(sheet[END, piece])
-        if sheet[KIND, start] == SPACE and end - start == 1:
-            sheet[_SPACED, count - 1] = True
-        else:
-            orth = _murmur(data, np.int64(sheet[OFFSET, start]), np.int64(sheet[OFFSET, end]))
-            orths[count], sheet[_SPACED, count] = orth, False
-            slot, mark = orth >> np.uint64(64 - _SEEN_BITS), np.uint16(orth)
-            # spaCy numbers its own symbols (X, ORG, root …) instead of hashing them.
-            may_be_symbol = _FIRST_LETTER <= sheet[CODE, start] <= _LAST_LETTER
-            if may_be_symbol or not len(seen) or seen[slot] != mark:
-                sheet[_NEW, new] = count
-                sheet[_NEW_START, new], sheet[_NEW_END, new] = start - MARGIN, end - MARGIN
-                new += 1
-                if len(seen):
-                    seen[slot] = mark
-            count += 1
-        start = end
-    return count, new
+    texts = [doc.text for doc in docs]
+    if isinstance(tokenizer, Tokenizer):
+        batch = tokenizer.tokenize(texts)
+    else:
+        apply_rules((batch := decode(texts, plain_characters())).sheet)
+    cuts, verdicts = batch.sheet["is_cut"], batch.sheet["verdict"]
+    cuts[:] = False
+    for doc, (origin, following) in zip(docs, pairwise(batch.origins()), strict=True):
+        if _is_annotated(doc, spans_key):
+            verdicts[origin:following] = -SOLID
+        starts, ends = token_edges(doc)
+        cuts[origin + starts] = cuts[origin + ends] = True
+    verdicts[cuts] = OPEN
+    return batch
 
 
-@helper
-def _murmur(data: bytes, start: int, end: int) -> np.uint64:
-    """MurmurHash64A with seed 1."""
-    state = np.uint64(1) ^ np.uint64(end - start) * _M
-    while start < end:
-        block = np.uint64(0)
-        for k in range(8):
-            block |= np.uint64(data[np.uint64(start + k)]) << np.uint64(8 * k)
-        spare = np.uint64(8 * (start + 8 - end) & 63)  # the bits of a last block that are not ours
-        whole = (block * _M ^ block * _M >> _R) * _M
-        state = (state ^ (whole if start + 8 <= end else block << spare >> spare)) * _M
-        start += 8
-    state = (state ^ state >> _R) * _M
-    return state ^ state >> _R
+def token_edges(doc: Doc) -> tuple[np.ndarray, np.ndarray]:
+    starts, lengths = doc.to_array([IDX, LENGTH]).astype(np.int64).reshape(-1, 2).T
+    return starts, starts + lengths
+
+
+def write_expressions(doc: Doc, key: str, found: Iterable[Match | Expression]) -> None:
+    """Their edges must be those of tokens."""
+    spans: list[Any] = []
+    for _, start, end, label, *values in found:
+        spans.append(doc.char_span(start, end, label))
+        set_values(doc, start, end, _EXTENSIONS, values)
+    set_spans(doc, key, spans)
+
+
+def analysis_of(doc: Doc, text: str) -> Analysis:
+    """A value that the pipeline does not set is None."""
+    if SPANS_KEY not in doc.spans:
+        raise InputError(
+            f'This pipeline does not set doc.spans["{SPANS_KEY}"]: name one that does.'
+        )
+    expressions = [
+        Expression(text[start:end], start, end, label, *get_values(doc, start, end, _EXTENSIONS))
+        for start, end, label in (
+            (s.start_char, s.end_char, s.label_) for s in doc.spans[SPANS_KEY]
+        )
+    ]
+    starts, ends = token_edges(doc)
+    opens = (doc.to_array(SENT_START) == 1).tolist()
+    return Analysis(text, expressions, starts.tolist(), ends.tolist(), opens)
+
+
+def split_tokens(doc: Doc, offsets: Collection[int], in_place: bool) -> Doc:
+    """The Doc with a token's edge at each offset: a new one for very many, unless `in_place`."""
+    starts, ends = token_edges(doc)
+    inner: dict[int, list[int]] = {}
+    for cut in sorted(set(offsets)):
+        token = int(starts.searchsorted(cut, "right")) - 1
+        if starts[token] < cut < ends[token]:
+            inner.setdefault(token, []).append(cut - starts[token])
+    pieces = {
+        i: [word[a:b] for a, b in pairwise([0, *cuts, len(word)])]
+        for i, cuts in inner.items()
+        for word in [doc[i].text]
+    }
+    if not in_place and len(pieces) * len(doc) > _IN_PLACE_WORK:
+        return _rebuilt(doc, pieces)
+    if pieces:
+        with doc.retokenize() as retokenizer:
+            for i, words in pieces.items():
+                retokenizer.split(doc[i], words, [(doc[i], k) for k in range(len(words))])
+    return doc
+
+
+def _is_annotated(doc: Doc, spans_key: str) -> bool:
+    others = (group for key, group in doc.spans.items() if key != spans_key)
+    return bool(doc.tensor.size) or any(map(doc.has_annotation, _ANNOTATIONS)) or any(others)
+
+
+def _rebuilt(doc: Doc, pieces: dict[int, list[str]]) -> Doc:
+    words, spaces = [], []
+    for token in doc:
+        own = pieces.get(token.i) or [token.text]
+        words += own
+        spaces += [False] * (len(own) - 1) + [bool(token.whitespace_)]
+    new = Doc(doc.vocab, words, spaces, user_data=doc.user_data)
+    new.cats = doc.cats
+    copy_context(doc, new)
+    return new

@@ -10,7 +10,7 @@ from ..errors import InputError
 from ..tokenizer.gold import read_gold
 
 
-def read_docs(path: str) -> Iterator[Doc]:
+def read_docbin(path: str) -> Iterator[Doc]:
     try:
         return DocBin().from_disk(path).get_docs(Vocab())
     except (ValueError, KeyError, TypeError, zlib.error):
@@ -20,7 +20,7 @@ def read_docs(path: str) -> Iterator[Doc]:
 def read_any_gold(path: str, encoding: str | None = None) -> list[list[str]]:
     """The words of each sentence of a .spacy file, a CoNLL-U file or space-separated text."""
     if path.endswith(".spacy"):
-        docs = read_docs(path)
+        docs = read_docbin(path)
         sentences = [" ".join(token.text for token in doc).split() for doc in docs]
     else:
         sentences = list(read_gold(path, encoding))

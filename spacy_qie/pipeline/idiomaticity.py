@@ -10,22 +10,22 @@ from spacy.tokens import Doc, Span
 
 from ..files.opener import StrPath
 from ..files.parts import Sources, StoredAsFiles
-from ..files.pipelines import DEFAULT_PIPELINE, component_folder
-from ..idiomaticity.compoundness import CharacterVectors
+from ..files.pipelines import DEFAULT_PIPELINE, SCORER, component_folder
 from ..idiomaticity.scorer import Scorer
 from ..idiomaticity.scores import SCORES, Evidence, Scores
-from ..idiomaticity.table import ScoreTable
+from .insides import get_values, set_values
 
 if TYPE_CHECKING:
     from ..corpus.index import CorpusIndex
 
-for _name in (*SCORES, "percentiles"):
+_EXTENSIONS = (*SCORES, "percentiles")
+for _name in _EXTENSIONS:
     if not Span.has_extension(_name):
         Span.set_extension(_name, default=None)
 
 
 class IdiomaticityScorer(StoredAsFiles):
-    FILES: tuple[str, ...] = ("scores.npz", "characters.npz")
+    FILES: tuple[str, ...] = Scorer.FILES
 
     def __init__(self, spans_key: str = "qie", index: StrPath | None = None) -> None:
         self.spans_key = spans_key
@@ -40,25 +40,14 @@ class IdiomaticityScorer(StoredAsFiles):
         return cast(Scorer, self._scorer)
 
     def _load_default(self) -> None:
-        self.from_disk(component_folder(DEFAULT_PIPELINE, "qie_idiomaticity"))
+        self.from_disk(component_folder(DEFAULT_PIPELINE, SCORER))
 
     def __call__(self, doc: Doc) -> Doc:
-        if spans := doc.spans.data.get(self.spans_key):
-            # The keys of spaCy's extensions: going through `span._` takes ten times as long.
-            data: dict[Any, Any] = doc.user_data
-            rate = (self._scorer or self.scorer).rate
-            for number in range(len(spans)):  # a group's own iteration ends in a slow exception
-                span = spans[number]
-                start, end = span.start_char, span.end_char
-                scores, percentiles = rate(data.get(("._.", "canonical", start, end)) or span.text)
-                (
-                    data["._.", "variation", start, end],
-                    data["._.", "compoundness", start, end],
-                    data["._.", "compositeness", start, end],
-                    data["._.", "cpr", start, end],
-                    data["._.", "opacity", start, end],
-                ) = scores
-                data["._.", "percentiles", start, end] = percentiles.copy()
+        for span in doc.spans.get(self.spans_key, ()):
+            start, end = span.start_char, span.end_char
+            (canonical,) = get_values(doc, start, end, ["canonical"])
+            scores, percentiles = self.scorer.rate(canonical or span.text)
+            set_values(doc, start, end, _EXTENSIONS, (*scores, percentiles.copy()))
         return doc
 
     def scores(self, text: str) -> Scores:
@@ -107,5 +96,4 @@ class IdiomaticityScorer(StoredAsFiles):
         self._scorer = self._read(sources)
 
     def _read(self, sources: Sources) -> Scorer:
-        table = ScoreTable.load(sources["scores.npz"])
-        return Scorer(table, CharacterVectors.load(sources["characters.npz"]), self._index)
+        return Scorer.load(sources).with_index(self._index)

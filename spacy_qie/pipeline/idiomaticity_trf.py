@@ -17,7 +17,6 @@ from ..idiomaticity.contextual import ContextualScorer
 from ..idiomaticity.encoder import Encoder, missing_model
 from ..idiomaticity.opacity import OpacityModel
 from .idiomaticity import IdiomaticityScorer
-from .texts import text_of
 
 _WEIGHTS = "model"
 
@@ -48,7 +47,7 @@ class TransformerScorer(IdiomaticityScorer):
     def __call__(self, doc: Doc) -> Doc:
         if spans := list(super().__call__(doc).spans.get(self.spans_key, ())):
             places = [(s.start_char, s.end_char, _standard_form(s)) for s in spans]
-            values = self.contextual.in_context(text_of(doc), places)
+            values = self.contextual.in_context(doc.text, places)
             for span, value in zip(spans, values, strict=True):
                 span._.compositeness = value
                 if (percentile := self.contextual.single.percentile(value)) is not None:

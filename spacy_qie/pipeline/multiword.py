@@ -11,6 +11,7 @@ from ..errors import InputError, MissingError
 from ..expressions.matcher import Phrasebook
 from ..files.opener import StrPath
 from ..files.parts import Sources, StoredAsFiles
+from .insides import set_spans
 from .word_reader import UNSPACED_LANGUAGES
 
 LIMIT = 200_000
@@ -58,7 +59,7 @@ class MultiwordMarker(StoredAsFiles):
             span = Span(doc, numbers[start], numbers[end - 1] + 1, (counts.strength or "").upper())
             span._.association, span._.corpus_frequency = counts.score, counts.frequency
             spans.append(span)
-        doc.spans[self.spans_key] = spans
+        set_spans(doc, self.spans_key, spans)
         return doc
 
     def _keys(self, doc: Doc, phrasebook: Phrasebook) -> tuple[list[int], list[str]]:

@@ -1,4 +1,4 @@
-"""`spacy_qie.CprTokenizer.v1`: a `Cutter` as spaCy's tokenizer."""
+"""`spacy_qie.CprTokenizer.v1`: our tokenizer, as spaCy wants one."""
 
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
@@ -12,27 +12,26 @@ from spacy.vocab import Vocab
 
 from ..errors import InputError
 from ..files.records import find_files, read_rows
-from ..tokenizer.cutter import MODEL_FILE, Cutter
 from ..tokenizer.model import Model
+from ..tokenizer.tokenizer import MODEL_FILE, Tokenizer
+from ..workers import batched
 from .attributes import add_lexical_attributes
-from .docs import doc_maker
 from .gold import read_any_gold
+from .insides import DocMaker
 
 
-class CprTokenizer(Cutter):
-    _doc_maker: Callable[[str], Doc] | None
-
+class CprTokenizer(Tokenizer):
     def __init__(self, vocab: Vocab, mode: str = "trained") -> None:
         super().__init__(mode)
-        self.vocab = vocab
+        self.vocab, self.make_docs = vocab, DocMaker(vocab)
 
     def __call__(self, text: str) -> Doc:
-        if self._doc_maker is None:
-            self._doc_maker = doc_maker(self.vocab, self.segmenter)
-        return self._doc_maker(text)
+        (doc,) = self.make_docs(self.tokenize((text,)))
+        return doc
 
     def pipe(self, texts: Iterable[str], batch_size: int = 1000) -> Iterator[Doc]:
-        return map(self, texts)
+        for batch in batched(texts, most=batch_size):
+            yield from self.make_docs(self.tokenize(batch))
 
     def score(self, examples: Iterable[Example]) -> dict[str, Any]:
         validate_examples(examples, "CprTokenizer.score")
@@ -60,9 +59,8 @@ class CprTokenizer(Cutter):
         if base and index:
             raise InputError("Train the tokenizer from either an index or a base, not from both.")
         if base:
-            start = Cutter.of(base)
-            self._set_model(start.model)
-            self._set_words({**start.words, **self._words})
+            start = Tokenizer.of(base)
+            self._set(start.model, start._counts | self._counts)
         if not (index or gold or idioms):
             return
         from ..training.tokenizer import trainer
@@ -75,7 +73,7 @@ class CprTokenizer(Cutter):
             model = trainer.train(index, sentences, lists, listed or [], size, epochs)
         else:
             model = trainer.adapt(self.model, sentences, lists, listed, epochs)
-        self._set_model(model)
+        self._set(model, self._counts)
 
     def from_disk(self, path: str | Path, **kwargs: Any) -> "CprTokenizer":
         path = Path(path)
@@ -83,13 +81,6 @@ class CprTokenizer(Cutter):
             return self  # another tokenizer's data: this one replaces it through the config
         return super().from_disk(path)
 
-    def _set_model(self, model: Model) -> None:
-        super()._set_model(model)
+    def _set(self, model: Model, counts: dict[str, int]) -> None:
+        super()._set(model, counts)
         add_lexical_attributes(self.vocab, model.folding)
-
-    def _forget(self) -> None:
-        super()._forget()
-        self._doc_maker = None
-
-    def __getstate__(self) -> dict[str, Any]:
-        return {**super().__getstate__(), "_doc_maker": None}

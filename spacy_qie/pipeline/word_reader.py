@@ -16,7 +16,7 @@ from ..errors import InputError
 from ..files.conllu import Word, read_conllu
 from ..files.opener import Progress, content_suffix, display_name
 from ..files.pipelines import COMPONENTS
-from .gold import read_docs
+from .gold import read_docbin
 
 # Lines are not wrapped in these languages, so a line break parts words as punctuation does.
 UNSPACED_LANGUAGES = {"zh", "ja", "th"}
@@ -92,7 +92,7 @@ class WordReader(Reader):
 
 def _stored_docs(path: str) -> Iterator[tuple[Doc, Place]]:
     """A Doc's number stands in for its line."""
-    return ((doc, Place(n, False, True)) for n, doc in enumerate(read_docs(path), 1))
+    return ((doc, Place(n, False, True)) for n, doc in enumerate(read_docbin(path), 1))
 
 
 def _doc_passages(

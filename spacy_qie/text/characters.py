@@ -24,7 +24,9 @@ from .folding import CODE_POINTS, HAN, Folding, from_codes, to_codes
     MARK,  # may share a grapheme cluster with a neighbour
 ) = range(13)
 KINDS = MARK + 1
+END, PADDING = KINDS, KINDS + 1  # on a sheet: the column after a text, and the rest of the margins
 
+_CASED = [*range(0x590), *range(0x1E00, 0x2000), *range(0xFF21, 0xFF3B)]
 KIND_SHIFT = 24
 CODE_MASK = (1 << KIND_SHIFT) - 1
 
@@ -54,7 +56,7 @@ SYMBOLS[[LETTER, SYLLABIC, DIGIT, PERCENT, NAME_DOT]] = [ord(symbol) for symbol 
 @functools.cache
 def kind_ranges() -> np.ndarray:
     """Rows of a code point and the kind of all from there to the next row: the stored form."""
-    import regex  # only training needs it
+    import regex  # our tokenizer has them stored
 
     kinds = np.full(CODE_POINTS, OTHER, np.uint32)
     codes = np.arange(CODE_POINTS)
@@ -70,15 +72,25 @@ def kind_ranges() -> np.ndarray:
 def character_table(ranges: np.ndarray, folding: Folding) -> np.ndarray:
     """For each code point, its kind above `KIND_SHIFT`, and below it the bits that folding flips.
 
-    Most of Unicode is thus 0, and takes no memory in a mapping that is never written there.
+    It folds case too. Most of Unicode is thus 0, and takes no memory in a mapping that is
+    never written there.
     """
     table = np.frombuffer(mmap.mmap(-1, 4 * CODE_POINTS), np.uint32)
     table[folding.pairs[:, 0]] = folding.pairs[:, 0] ^ folding.pairs[:, 1]
+    capitals = [(code, ord(chr(code).lower()[0])) for code in _CASED if chr(code).isupper()]
+    for capital, small in capitals:
+        table[capital] = capital ^ small ^ table[small]
     table[ord("○")] = ord("○") ^ ord("〇")
     for (start, kind), (end, _) in pairwise([*ranges.tolist(), (CODE_POINTS, OTHER)]):
         if kind != OTHER:
             table[start:end] |= kind << KIND_SHIFT
     return table
+
+
+@functools.cache
+def plain_characters() -> np.ndarray:
+    """The table for text that another tokenizer has cut."""
+    return character_table(kind_ranges(), Folding())
 
 
 def look_up(characters: np.ndarray, text: str) -> tuple[np.ndarray, np.ndarray]:

@@ -1,11 +1,12 @@
-"""The three ways to score gaps. Each reads the slots from `find_ngrams` and fills the SCORE row."""
+"""The three ways to score gaps, from the n-grams of a sheet."""
 
 import numpy as np
 
-from ..kernels.compiler import allocating_kernel, helper, kernel
+from ..kernels import allocating_kernel, helper, kernel
+from ..text.batch import BY_IDIOM, MARGIN, OPEN
 from ..text.characters import DIGIT
-from ..text.sheet import CODE, IDIOM_START, KIND, MARGIN, SCORE, VERDICT
-from .table import IDIOM_FLAG, REACH
+from .phrases import Phrases, apply_phrases
+from .table import IDIOM_FLAG, write_slots
 
 UNIT = 12  # the score of one unit of log-odds
 SURE = 8 * UNIT  # what greedy and lattice, which do not weigh single gaps, give to each
@@ -15,6 +16,11 @@ TRAINED_LENGTH = 4
 FIRST_GAP = (-2, -2, -1, -1)
 _LANES = np.uint64(0x00FF_00FF_00FF)
 _OFFSETS = np.uint64(0x8080_8080_8080)  # adds 128 to each weight, so that no lane borrows
+_NOTHING = 128 * TRAINED_LENGTH  # the sum of one column's offsets
+# The sums of the first gaps start as if empty columns came before the sheet.
+_FIRST_NEAR, _FIRST_FAR = np.uint64(0x1_0003_0005 * _NOTHING), np.uint64(0x2_0004 * _NOTHING)
+BLOCK = 512  # columns that are looked up together, so that their entries stay in the cache
+AHEAD = 5  # columns past a gap that its score depends on
 
 CPR_SCALE = 10_000
 FIRST_BIGRAM = 0.2  # the least cpr with which `greedy` starts a word
@@ -28,40 +34,55 @@ _NUMERALS[[ord(numeral) for numeral in "第〇零一二两三四五六七八九�
 _YEAR, _MONTH, _DAY = map(ord, "年月日")
 
 
-@helper
-def trained(sheet: np.ndarray, slots: np.ndarray, entries: np.ndarray, bias: int) -> None:
-    """The log-odds of a cut: the bias plus the weights of all n-grams around the gap."""
-    # Two integers hold the running sums of the next REACH gaps, in alternate 16-bit lanes.
-    near = far = np.uint64(0)
-    for i in range(MARGIN - 2, sheet.shape[1] - MARGIN + 1):
-        here, after = np.uint64(i), np.uint64(i + 1)
-        # By FIRST_GAP, these four all have their first weight at gap i - 1.
-        four = entries[np.uint32(slots[3, here])]
-        for entry in (
-            entries[np.uint32(slots[0, after])],
-            entries[np.uint32(slots[1, after])],
-            entries[np.uint32(slots[2, here])],
-            four,
-        ):
-            near += (entry ^ _OFFSETS) & _LANES
-            far += (entry ^ _OFFSETS) >> np.uint64(8) & _LANES
-        summed = i - MARGIN + 3 if i - MARGIN + 3 < REACH else REACH
-        total = np.int64(near & np.uint64(0xFFFF)) - 128 * TRAINED_LENGTH * summed
-        sheet[SCORE, np.uint64(i - 1)] = bias + total
-        sheet[IDIOM_START, here] = four >= IDIOM_FLAG
-        near, far = far, near >> np.uint64(16)
+@kernel
+def trained(
+    sheet: np.ndarray,
+    pilots: np.ndarray,
+    entries: np.ndarray,
+    bias: int,
+    idioms: Phrases,
+    slots: np.ndarray,
+    keys: np.ndarray,
+) -> None:
+    """The log-odds of a cut are the bias plus the weights of all n-grams around the gap.
+
+    `slots` and `keys` are to work in, with room for BLOCK + AHEAD columns.
+    """
+    # Two integers hold the running sums of the next six gaps, in alternate 16-bit lanes.
+    near, far = _FIRST_NEAR, _FIRST_FAR
+    for first in range(0, len(sheet), BLOCK):
+        block = sheet[first : first + BLOCK + AHEAD]
+        write_slots(block, pilots, entries, slots, keys)
+        for gap in range(np.uint64(0), np.uint64(max(min(BLOCK, len(block) - MARGIN), 0))):
+            here, after = gap + np.uint64(1), gap + np.uint64(2)
+            # By FIRST_GAP, these four all have their first weight at this gap.
+            four = entries[slots[3, here]]
+            for entry in (
+                entries[slots[0, after]],
+                entries[slots[1, after]],
+                entries[slots[2, here]],
+                four,
+            ):
+                near += (entry ^ _OFFSETS) & _LANES
+                far += (entry ^ _OFFSETS) >> np.uint64(8) & _LANES
+            block[gap].score = bias + np.int64(near & np.uint64(0xFFFF)) - 6 * _NOTHING
+            block[here].opens_idiom = four >= IDIOM_FLAG
+            near, far = far, near >> np.uint64(16)
+    apply_phrases(sheet, idioms, np.int64(BY_IDIOM))
+    _settle(sheet)
 
 
 @kernel
 def greedy(sheet: np.ndarray, slots: np.ndarray, cpr: np.ndarray) -> None:
     """Colson's rule: add characters to a word while its cpr does not fall."""
-    start, least = MARGIN, FIRST_BIGRAM * CPR_SCALE
-    for gap in range(MARGIN + 1, sheet.shape[1] - MARGIN):
+    start, least = 0, FIRST_BIGRAM * CPR_SCALE
+    for gap in range(1, len(sheet)):
         n = gap - start
-        if n < len(slots) and sheet[VERDICT, gap] <= 0 and cpr[slots[n, start]] >= least:
-            sheet[SCORE, gap], least = -SURE, cpr[slots[n, start]]
+        if n < len(slots) and sheet[gap].verdict <= 0 and cpr[slots[n, start]] >= least:
+            sheet[gap].score, least = -SURE, cpr[slots[n, start]]
         else:
-            sheet[SCORE, gap], start, least = SURE, gap, FIRST_BIGRAM * CPR_SCALE
+            sheet[gap].score, start, least = SURE, gap, FIRST_BIGRAM * CPR_SCALE
+    _settle(sheet)
 
 
 @allocating_kernel
@@ -70,29 +91,37 @@ def lattice(sheet: np.ndarray, slots: np.ndarray, fitness: np.ndarray) -> np.nda
 
     `fitness[0]` is that of an unknown character. Any number or date is a word too.
     """
-    stop = sheet.shape[1] - MARGIN
+    stop = len(sheet) - 1
     best = np.full(stop + 1, -(2**62))  # of the text from each column on
     best[stop] = 0
     ends, words = np.zeros(stop, np.int64), np.zeros(stop, np.uint32)
     number_end = stop
-    for start in range(stop - 1, MARGIN - 1, -1):
+    for start in range(stop - 1, -1, -1):
         for n in range(min(len(slots), stop - start)):
             slot = slots[n, start]
-            if n and (slot == 0 or sheet[VERDICT, start + n] > 0):
+            if n and (slot == 0 or sheet[start + n].verdict > 0):
                 break
             total = best[start + n + 1] + fitness[slot]
             if total > best[start] and (n == 0 or fitness[slot] != NO_WORD):
                 best[start], ends[start], words[start] = total, start + n + 1, slot
-        if sheet[KIND, start] != DIGIT and not _NUMERALS[min(sheet[CODE, start], 0xFFFF)]:
+        if sheet[start].kind != DIGIT and not _NUMERALS[min(sheet[start].code, 0xFFFF)]:
             number_end = start
             continue
-        unit = sheet[CODE, number_end]
+        unit = sheet[number_end].code
         end = number_end + (unit in (_MONTH, _DAY) or (unit == _YEAR and number_end - start >= 4))
         if end > start + 1 and best[end] + NUMBER_FITNESS > best[start]:
             best[start], ends[start], words[start] = best[end] + NUMBER_FITNESS, end, 0
-    sheet[SCORE] = -SURE
-    start, count = MARGIN, 0
+    start = count = 0
     while start < stop:
+        for gap in range(start, ends[start]):
+            sheet[gap].score = SURE if gap == start else -SURE
         words[count], start, count = words[start], ends[start], count + 1
-        sheet[SCORE, start] = SURE
+    _settle(sheet)
     return words[:count]
+
+
+@helper
+def _settle(sheet: np.ndarray) -> None:
+    for gap in range(len(sheet)):
+        column = sheet[np.uint64(gap)]
+        column.is_cut = (column.verdict > 0) | ((column.verdict == OPEN) & (column.score > 0))

@@ -3,12 +3,18 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ..text.sheet import HINT, IDIOM, SCORE, SOLID, UNICODE, USER, VERDICT, gaps
+from ..text.batch import BY_IDIOM, BY_LIST, BY_UNICODE, BY_USER, MARGIN, SOLID, Batch
 from .decoders import CPR_SCALE, FIRST_GAP, UNIT
-from .segmenter import Segmenter
+from .model import Model
 from .table import REACH, weights_of
 
-_REASONS = {UNICODE: "unicode", SOLID: "unicode", USER: "user word", HINT: "hint", IDIOM: "idiom"}
+_REASONS = {
+    BY_UNICODE: "unicode",
+    SOLID: "unicode",
+    BY_USER: "user word",
+    BY_LIST: "hint",
+    BY_IDIOM: "idiom",
+}
 
 
 class Clue(NamedTuple):
@@ -35,12 +41,15 @@ class Gap(NamedTuple):
     evidence: list[Clue]
 
 
-def explain(segmenter: Segmenter, text: str) -> list[Gap]:
-    sheet = segmenter.decide(text)[0]
-    slots = segmenter.slots(sheet).tolist()
-    verdicts, scores = gaps(sheet, VERDICT).tolist(), gaps(sheet, SCORE).tolist()
-    weights, statistics = weights_of(segmenter.model.entries), segmenter.model.statistics
-    weighted = segmenter.mode == "trained"
+def explain(model: Model, mode: str, batch: Batch) -> list[Gap]:
+    """For a batch of one text."""
+    (text,), _, sheet = batch
+    slots = model.slots(sheet)[:, MARGIN - 1 :].tolist()  # from the text's edge on
+    verdicts, scores, cuts = (
+        sheet[name][MARGIN:].tolist() for name in ("verdict", "score", "is_cut")
+    )
+    weights, statistics = weights_of(model.entries), model.statistics
+    weighted = mode == "trained"
 
     def counts(start: int, n: int) -> tuple[int | None, float | None]:
         slot = slots[n - 1][start + 1]
@@ -65,8 +74,8 @@ def explain(segmenter: Segmenter, text: str) -> list[Gap]:
             gap,
             text[gap - 1],
             text[gap],
-            (verdicts[gap] or scores[gap]) > 0,
-            _REASONS.get(abs(verdicts[gap]), segmenter.mode),
+            cuts[gap],
+            _REASONS.get(abs(verdicts[gap]), mode),
             scores[gap] / UNIT if weighted else None,
             *counts(gap - 1, 2),
             sorted(evidence(gap), key=lambda item: -abs(item.weight or 0)),

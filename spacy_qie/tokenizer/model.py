@@ -11,12 +11,13 @@ from ..files.storage import Format, pack_strings, unpack_strings
 from ..kernels.hashing import keys_of
 from ..text.characters import KINDS, character_table, kind_ranges
 from ..text.folding import CODE_POINTS, Folding
-from ..text.sheet import IDIOM
-from .decoders import NO_WORD, UNKNOWN_FITNESS
+from . import decoders
+from .decoders import AHEAD, BLOCK, NO_WORD, TRAINED_LENGTH, UNKNOWN_FITNESS
 from .ngrams import Ngrams
-from .phrases import phrase_table
-from .table import IDIOM_FLAG, lay_out, slots_of, weights_of
+from .phrases import Phrases
+from .table import IDIOM_FLAG, MAX_LENGTH, find_ngrams, lay_out, slots_of, weights_of
 
+MODES = ("trained", "lattice", "greedy")
 FORMAT = Format("tokenizer model", 1)
 _SCHEMA = {
     "folding": (np.uint32, 2),
@@ -80,9 +81,22 @@ class Model:
         return unpack_strings(self.packed_idioms)
 
     @functools.cached_property
-    def idiom_table(self) -> np.ndarray:
-        idioms = self.idioms
-        return phrase_table(idioms, [IDIOM] * len(idioms), self.characters)
+    def idiom_table(self) -> Phrases:
+        return Phrases.of(self.idioms, self.characters)
+
+    def cut(self, sheet: np.ndarray, mode: str) -> None:
+        """Score and settle the gaps of a sheet that has the rules' verdicts."""
+        if mode == "trained":
+            room = BLOCK + AHEAD
+            work = np.empty((TRAINED_LENGTH, room), np.uint32), np.empty(room, np.uint64)
+            decoders.trained(sheet, self.pilots, self.entries, self.bias, self.idiom_table, *work)
+        elif mode == "greedy":
+            decoders.greedy(sheet, self.slots(sheet), self.statistics.cpr)
+        else:
+            decoders.lattice(sheet, self.slots(sheet), self.statistics.fitness)
+
+    def slots(self, sheet: np.ndarray) -> np.ndarray:
+        return find_ngrams(sheet, self.pilots, self.entries, MAX_LENGTH)
 
     @functools.cached_property
     def statistics(self) -> Statistics:
@@ -125,7 +139,7 @@ class Model:
             arrays["entries"],
             arrays["idioms"],
             arrays["ngrams"],
-            bias,
+            bias and int(bias),
         )
 
     def __reduce__(self) -> tuple[object, tuple[bytes]]:

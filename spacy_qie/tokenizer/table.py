@@ -2,10 +2,8 @@
 
 import numpy as np
 
-from ..kernels.compiler import kernel
+from ..kernels import kernel, prefetch
 from ..kernels.hashing import EMPTY_KEY, extend, keys_of, perfect_hash, scale, slot_of
-from ..kernels.prefetch import prefetch
-from ..text.sheet import MARGIN, SYMBOL
 
 MAX_LENGTH = 6
 
@@ -54,8 +52,8 @@ def find_ngrams(
     sheet: np.ndarray, pilots: np.ndarray, entries: np.ndarray, longest: int
 ) -> np.ndarray:
     """At [n - 1, column], the slot of the n-gram of symbols that starts in that column."""
-    slots = np.zeros((longest, sheet.shape[1]), np.int32)
-    write_slots(sheet, pilots, entries, slots, np.empty(sheet.shape[1], np.uint64))
+    slots = np.empty((longest, len(sheet)), np.uint32)
+    write_slots(sheet, pilots, entries, slots, np.empty(len(sheet), np.uint64))
     return slots
 
 
@@ -63,15 +61,15 @@ def find_ngrams(
 def write_slots(
     sheet: np.ndarray, pilots: np.ndarray, entries: np.ndarray, slots: np.ndarray, keys: np.ndarray
 ) -> None:
-    """`find_ngrams` into zeroed `slots`. `keys` has room for each column."""
+    """`find_ngrams` into `slots`. `keys` is to work in."""
     # One length and one step at a time, with no branch, so that the reads from memory overlap.
     for n in range(len(slots)):
-        # Unsigned, which spares Numba's check for negative indices.
-        columns = range(np.uint64(MARGIN - 1), np.uint64(sheet.shape[1] - MARGIN + 1 - n))
+        columns = range(np.uint64(0), np.uint64(max(len(sheet) - n, 0)))
         shorter = n - 1 if n else 0
         for at in columns:
-            key = extend(keys[at] if n else EMPTY_KEY, np.int64(sheet[SYMBOL, at + np.uint64(n)]))
-            keys[at] = key = key * np.uint64((n == 0) | (slots[shorter, at] != 0))
+            symbol = np.int64(sheet[at + np.uint64(n)].symbol)
+            key = extend(keys[at] if n else EMPTY_KEY, symbol)
+            keys[at] = key = key * np.uint64((symbol != 0) & ((n == 0) | (slots[shorter, at] != 0)))
             prefetch(pilots, scale(key, len(pilots)))
         for at in columns:
             key = keys[at]
@@ -79,5 +77,6 @@ def write_slots(
             slots[n, at] = slot = slot * np.uint64(key != 0)
             prefetch(entries, slot)
         for at in columns:
-            entry = entries[np.uint32(slots[n, at])]
-            slots[n, at] *= (entry ^ keys[at] << _MARK_SHIFT) & _MARK_BITS == 0
+            slots[n, at] *= (entries[slots[n, at]] ^ keys[at] << _MARK_SHIFT) & _MARK_BITS == 0
+        for past in range(max(len(sheet) - n, 0), len(sheet)):
+            slots[n, past] = 0

@@ -13,15 +13,15 @@ from string import Template
 from typing import Any, NamedTuple
 
 import numpy as np
-from spacy.language import Language
-from spacy.tokens import Doc
 
+from ...analysis import Analysis, Expression
+from ...files.pipelines import SCORER
 from ...files.records import Record
 from ...idiomaticity.scores import SCORES, show_score
 from ...lexicon import glosses
 from ...text.scripts import script_tag
 from ..colors import COLORS
-from ..spans import SCORER, describe, detector_of, spans_of
+from ..spans import Pipeline, detector_of, part_of
 from ..stream import Texts
 
 SECTION_PARAGRAPHS = 40
@@ -34,26 +34,26 @@ GLOSS_CREDIT = "Pinyin and glosses: CC-CEDICT, CC BY-SA 4.0."
 class Paragraph(NamedTuple):
     path: str
     text: str
-    spans: list[dict[str, Any]]
+    spans: list[Expression]
 
 
 @dataclass
-class Expression:
+class Row:
     """One row of the table: a standard form, in either script and any spelling."""
 
     id: int
-    first: dict[str, Any]
+    first: Expression
     count: int = 0
     forms: dict[str, None] = field(default_factory=dict)
 
     @property
     def form(self) -> str:
-        return self.first["canonical"] or self.first["text"]
+        return self.first.canonical or self.first.text
 
 
-def render(nlp: Language, texts: Texts, *, title: str | None = None) -> Iterator[str]:
+def render(pipeline: Pipeline, texts: Texts, *, title: str | None = None) -> Iterator[str]:
     """The page in pieces. Only the table is kept in memory."""
-    page, paragraphs = _Page(nlp), texts.convert(nlp, _read_paragraph)
+    page, paragraphs = _Page(pipeline), texts.convert(pipeline, _read_paragraph)
     opening = list(islice(paragraphs, SECTION_PARAGRAPHS))
     first_words = next((text.strip() for _, text, _ in opening if text.strip()), "Expressions")
     head, middle, tail = _asset("page.html").split("$content")
@@ -79,17 +79,16 @@ def render(nlp: Language, texts: Texts, *, title: str | None = None) -> Iterator
     )
 
 
-def _read_paragraph(doc: Doc, record: Record) -> Paragraph:
-    spans = [describe(span, record.text) for span in spans_of(doc)]
-    return Paragraph(record.path, record.text, spans)
+def _read_paragraph(analysis: Analysis, record: Record) -> Paragraph:
+    return Paragraph(record.path, record.text, analysis.expressions)
 
 
 class _Page:
-    def __init__(self, nlp: Language) -> None:
-        self.detector = detector_of(nlp)
-        self.scorer: Any = nlp.get_pipe(SCORER) if nlp.has_pipe(SCORER) else None
+    def __init__(self, pipeline: Pipeline) -> None:
+        self.detector = detector_of(pipeline)
+        self.scorer = part_of(pipeline, SCORER)
         self.has_glosses = glosses.available()
-        self.expressions: dict[tuple[str, str], Expression] = {}
+        self.expressions: dict[tuple[str, str], Row] = {}
         self.headwords: dict[str, str] = {}  # of each standard form, since looking up is slow
 
     def sections(self, paragraphs: Iterator[Paragraph]) -> Iterator[str]:
@@ -100,33 +99,33 @@ class _Page:
     def _paragraph(self, paragraph: Paragraph, usual_script: str) -> str:
         text, pieces, done = paragraph.text, [], 0
         for span in paragraph.spans:
-            pieces += [escape(text[done : span["start"]]), self._mark(span)]
-            done = span["end"]
+            pieces += [escape(text[done : span.start]), self._mark(span)]
+            done = span.end
         markup = "".join([*pieces, escape(text[done:])])
         return f'<p lang="zh-{script_tag(text, usual_script)}">{markup}</p>\n'
 
-    def _mark(self, span: dict[str, Any]) -> str:
-        form = span["canonical"] or span["text"]
+    def _mark(self, span: Expression) -> str:
+        form = span.canonical or span.text
         if form not in self.headwords:
             entry = self.detector.lookup(form)
             self.headwords[form] = entry.text if entry else form
-        if (key := (span["label"], self.headwords[form])) not in self.expressions:
-            self.expressions[key] = Expression(len(self.expressions), span)
+        if (key := (span.label, self.headwords[form])) not in self.expressions:
+            self.expressions[key] = Row(len(self.expressions), span)
         expression = self.expressions[key]
         expression.count += 1
-        expression.forms.update(dict.fromkeys([form, span["text"], key[1]]))
-        details = f' data-form="{escape(form)}"' if form != span["text"] else ""
-        if span["match"] != "exact":
-            details += f' data-match="{span["match"]}"'
+        expression.forms.update(dict.fromkeys([form, span.text, key[1]]))
+        details = f' data-form="{escape(form)}"' if form != span.text else ""
+        if span.match != "exact":
+            details += f' data-match="{span.match}"'
         return (
-            f'<mark class="{escape(span["label"])}" tabindex="0" data-id="{expression.id}"'
-            f"{details}>{escape(span['text'])}</mark>"
+            f'<mark class="{escape(span.label)}" tabindex="0" data-id="{expression.id}"'
+            f"{details}>{escape(span.text)}</mark>"
         )
 
     def rows(self) -> Iterator[str]:
         for expression in sorted(self.expressions.values(), key=lambda found: -found.count):
-            form, label = expression.form, escape(expression.first["label"])
-            scores = "".join(_score_cell(name, expression.first[name]) for name in SCORES)
+            form, label = expression.form, escape(expression.first.label)
+            scores = "".join(_score_cell(name, getattr(expression.first, name)) for name in SCORES)
             yield (
                 f'<tr data-id="{expression.id}"><th scope="row" lang="zh-{script_tag(form)}">'
                 f'<button>{escape(form)}</button></th><td><span class="chip {label}">{label}</span>'
@@ -144,19 +143,19 @@ class _Page:
             "totals": totals,
         }
 
-    def _card(self, expression: Expression) -> dict[str, Any]:
-        values = {name: expression.first[name] for name in SCORES}
+    def _card(self, expression: Row) -> dict[str, Any]:
+        values = {name: getattr(expression.first, name) for name in SCORES}
         scores = {
             name: {
                 "value": round(value, 5),
                 "shown": show_score(name, value),
-                "percentile": self.scorer.percentile(name, value),
+                "percentile": self.scorer.distribution(name).percentile(value),
             }
             for name, value in values.items()
             if value is not None
         }
         return {
-            "label": expression.first["label"],
+            "label": expression.first.label,
             "count": expression.count,
             "forms": list(expression.forms),
             "scores": scores,
@@ -170,7 +169,7 @@ class _Page:
 
     def _scale(self, name: str) -> dict[str, Any] | None:
         """A histogram of one score over the lexicon's idioms, less the outer half percents."""
-        values = self.scorer.distribution(name) if self.scorer else []
+        values = self.scorer.distribution(name).sorted() if self.scorer else []
         if not len(values):
             return None
         low, high = np.quantile(values, [0.005, 0.995])

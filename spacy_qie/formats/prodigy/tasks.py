@@ -1,18 +1,19 @@
 """Span tasks, choice tasks and match patterns."""
 
 import heapq
+from bisect import bisect_left
 from collections.abc import Collection, Iterable, Iterator
 from functools import partial
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from spacy.attrs import IDX, LENGTH, SPACY
-from spacy.language import Language
-from spacy.tokens import Doc
-
+from ...analysis import Analysis
 from ...errors import InputError
 from ...files.records import Record, json_line
-from ..spans import detector_of, keep_fields, spans_of
+from ..spans import Pipeline, detector_of, keep_fields
 from ..stream import Texts
+
+if TYPE_CHECKING:
+    from spacy.language import Language
 
 NONE = "NONE"
 OPTIONS = {
@@ -30,28 +31,29 @@ _STALE = {"_input_hash", "_task_hash", "_view_id", "_timestamp", "_annotator_id"
 _RESERVED = ("answer", "accept", "options")
 
 
-def span_tasks(nlp: Language, texts: Texts) -> Iterator[str]:
-    return texts.convert(nlp, partial(_span_task, name_files=texts.has_many_files))
+def span_tasks(pipeline: Pipeline, texts: Texts) -> Iterator[str]:
+    return texts.convert(pipeline, partial(_span_task, name_files=texts.has_many_files))
 
 
-def _span_task(doc: Doc, record: Record, *, name_files: bool) -> str:
-    text = record.text
+def _span_task(analysis: Analysis, record: Record, *, name_files: bool) -> str:
+    text, starts, ends = record.text, analysis.starts, analysis.ends
     if not text.strip():
         return ""
+    edges = zip(starts, ends, [*starts[1:], len(text)], strict=True)
     tokens = [
-        {"text": text[at : at + size], "start": at, "end": at + size, "id": i, "ws": bool(spaced)}
-        for i, (at, size, spaced) in enumerate(doc.to_array([IDX, LENGTH, SPACY]).tolist())
+        {"text": text[start:end], "start": start, "end": end, "id": i, "ws": end < following}
+        for i, (start, end, following) in enumerate(edges)
     ]
     spans = [
         {
-            "text": text[span.start_char : span.end_char],
-            "start": span.start_char,
-            "end": span.end_char,
-            "token_start": span.start,
-            "token_end": span.end - 1,
-            "label": span.label_,
+            "text": span.text,
+            "start": span.start,
+            "end": span.end,
+            "token_start": bisect_left(starts, span.start),
+            "token_end": bisect_left(ends, span.end),
+            "label": span.label,
         }
-        for span in spans_of(doc)
+        for span in analysis.expressions
     ]
     suggested = [[span["start"], span["end"], span["text"]] for span in spans]
     ours: dict[str, Any] = {"text": text, "tokens": tokens, "spans": spans, SUGGESTED: suggested}
@@ -71,13 +73,13 @@ class Doubt(NamedTuple):
     task: dict[str, Any]
 
 
-def choice_tasks(nlp: Language, texts: Texts, limit: int) -> list[dict[str, Any]]:
+def choice_tasks(nlp: "Language", texts: Texts, limit: int) -> list[dict[str, Any]]:
     job = partial(_find_doubts, limit=limit, name_files=texts.has_many_files)
     return most_uncertain(texts.run(nlp, job), limit)
 
 
 def _find_doubts(
-    nlp: Language, batch: list[Record], *, limit: int, name_files: bool
+    nlp: "Language", batch: list[Record], *, limit: int, name_files: bool
 ) -> list[Doubt]:
     """A batch's most uncertain candidates."""
     detector = detector_of(nlp)
@@ -126,12 +128,12 @@ def _choice_task(candidate: Any, record: Record, name_files: bool) -> dict[str, 
 
 
 def patterns(
-    nlp: Language, labels: Collection[str], min_frequency: int
+    pipeline: Pipeline, labels: Collection[str], min_frequency: int
 ) -> Iterator[dict[str, str]]:
     """A phrase pattern for each standard form, in both scripts."""
     if not labels or not set(labels) <= set(OPTIONS) - {NONE}:
-        raise InputError("The labels are IDIOM, PREFAB and PROPER: check --label.")
-    for entry in detector_of(nlp).entries():
+        raise InputError("The labels are IDIOM, PREFAB and PROPER: check `label=`.")
+    for entry in detector_of(pipeline).entries():
         if entry.label in labels and entry.frequency >= min_frequency:
             for form in dict.fromkeys([entry.text, entry.traditional]):
                 yield {"label": entry.label, "pattern": form}

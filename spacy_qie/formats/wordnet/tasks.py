@@ -6,12 +6,10 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import zip_longest
 from typing import Any
 
-from spacy.language import Language
-
 from ...errors import InputError
 from ...idiomaticity.wordnets import read_lemmas
 from ...lexicon import glosses
-from ..spans import detector_of
+from ..spans import Pipeline, analyses, detector_of
 
 CLASSES = {
     "concept": "Established concept, like 移送法辦 'bring to justice'",
@@ -60,16 +58,20 @@ class Wordnet:
 
 
 def prefab_tasks(
-    nlp: Language, paths: Iterable[str], top: int, traditional: bool, encoding: str | None = None
+    pipeline: Pipeline,
+    paths: Iterable[str],
+    top: int,
+    traditional: bool,
+    encoding: str | None = None,
 ) -> Iterator[dict[str, Any]]:
     """A task for each of the lexicon's `top` most frequent prefabs."""
-    detector = detector_of(nlp)
+    detector = detector_of(pipeline)
     wordnet = Wordnet(paths, detector.folding, encoding)
     prefabs = (entry for entry in detector.entries() if entry.label == "PREFAB")
     for entry in heapq.nlargest(top, prefabs, key=lambda entry: entry.frequency):
         text = entry.traditional if traditional else entry.text
         gloss = glosses.gloss(text) if glosses.available() else None
-        words = [token.text for token in nlp.make_doc(text)]
+        words = analyses(pipeline, [text])[0].tokens
         yield _task(text, words, wordnet, {"frequency": entry.frequency, "gloss": gloss})
 
 

@@ -11,7 +11,7 @@ from spacy.tokens import Doc, Span
 from ...corpus.index import CorpusIndex
 from ...lexicon.entries import Entry
 from ...text.folding import from_codes
-from .component import Detector
+from .component import DetectorComponent
 
 _WIDTH = 6  # characters on each side of an expression
 _PASSAGE = 60
@@ -42,7 +42,7 @@ def sample_passages(
 
 
 def label_passages(
-    docs: Iterable[Doc], detector: Detector, unsure: Container[str]
+    docs: Iterable[Doc], detector: DetectorComponent, unsure: Container[str]
 ) -> Iterator[Doc]:
     """Weak references. What is `unsure` (folded), misspelt or already shown counts neither way.
 

@@ -15,10 +15,8 @@ from spacy.scorer import PRFScore
 from spacy.tokens import Doc
 from spacy.training import Example
 
-from ...detector.finder import Finder
 from ...errors import InputError
 from ...lexicon.entries import LABELS, NONE, PROPER
-from .tokens import token_array
 
 UNKNOWN, UNLISTED = -1, len(LABELS)
 # The examples show nearly all listed expressions, but only a sample of the other candidates.
@@ -51,25 +49,6 @@ class Reference(NamedTuple):
         return self.labels.get((start, end), self.default)
 
 
-def training_rows(
-    finder: Finder, examples: Iterable[Example], key: str
-) -> tuple[np.ndarray, np.ndarray]:
-    """The model's inputs and their labels: the candidates, and each span of four characters.
-
-    Offsets are the text's, so a span is used wherever the predicted tokens fall.
-    """
-    texts, labels = [], []
-    for example in examples:
-        text, reference = example.reference.text, Reference.of(example.reference, key)
-        starts = set(finder.candidates(text, token_array(example.predicted)).tolist())
-        starts.update(start for start, end in reference.labels if end - start == 4)
-        starts -= {start for (start, _), label in reference.labels.items() if label == UNKNOWN}
-        texts += [text[start : start + 4] for start in sorted(starts)]
-        labels += [reference.label(start, start + 4) for start in sorted(starts)]
-    inputs, _ = finder.describe("".join(texts), 4 * np.arange(len(texts)))
-    return inputs, np.array(labels, np.int64)
-
-
 def gradient(guesses: np.ndarray, labels: np.ndarray, fallback: np.ndarray) -> np.ndarray:
     """That of the cross-entropy. `fallback` holds the targets where the label is UNKNOWN.
 
@@ -96,12 +75,15 @@ def score_spans(examples: Iterable[Example], spans_key: str = "qie", **_: Any) -
             if (label := reference.label(*edges)) != UNKNOWN:
                 count(scores, found.get(edges, "NONE"), LABELS[min(label, NONE)])
     total = sum(scores.values(), PRFScore())
-    return {
-        "qie_p": total.precision if scores else None,
-        "qie_r": total.recall if scores else None,
-        "qie_f": total.fscore if scores else None,
-        "qie_per_type": {label: score.to_dict() for label, score in scores.items()} or None,
+    figures = {
+        "p": total.precision if scores else None,
+        "r": total.recall if scores else None,
+        "f": total.fscore if scores else None,
+        "per_type": {label: score.to_dict() for label, score in scores.items()} or None,
     }
+    # `spacy evaluate` prints those that are named as spaCy's own span scores are.
+    prefixes = "qie", f"spans_{spans_key}"
+    return {f"{prefix}_{name}": value for prefix in prefixes for name, value in figures.items()}
 
 
 def count(scores: dict[str, PRFScore], guess: str, truth: str) -> None:

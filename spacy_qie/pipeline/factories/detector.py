@@ -75,7 +75,8 @@ def make_detector(
     idiom_threshold: float,
     scorer: Callable[..., dict[str, Any]] | None,
 ) -> Any:
-    from ..detector.component import Detector, Settings
+    from ...detector.records import Settings
+    from ..detector.component import DetectorComponent
 
-    settings = Settings(spans_key, threshold, tuple(labels), misspellings, unseen, idiom_threshold)
-    return Detector(nlp.vocab, model, name, settings, scorer=scorer, tokenizer=nlp.tokenizer)
+    settings = Settings(threshold, misspellings, unseen, idiom_threshold)
+    return DetectorComponent(nlp, name, model, spans_key, settings, labels, scorer)

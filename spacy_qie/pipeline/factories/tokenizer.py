@@ -7,27 +7,23 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.util import registry
 
-from ...garbage import rare_collection
-
 
 @registry.tokenizers("spacy_qie.CprTokenizer.v1")
 def create_tokenizer(mode: str = "trained") -> Callable[[Language], Any]:
-    with rare_collection():
-        from ..tokenizer import CprTokenizer
+    from ..tokenizer import CprTokenizer
 
     return lambda nlp: CprTokenizer(nlp.vocab, mode)
 
 
 @registry.callbacks("spacy_qie.spare_processes.v1")
 def make_process_sparer() -> Callable[[Language], Language]:
-    with rare_collection():
-        from ..language import spare_processes
+    from ..language import analyze_at_once
 
-    return spare_processes
+    return analyze_at_once
 
 
 @Language.factory("qie_sentencizer", assigns=["token.is_sent_start", "doc.sents"])
 def make_sentencizer(nlp: Language, name: str) -> Callable[[Doc], Doc]:
-    from ..sentencizer import mark_sentences
+    from ..sentencizer import sentencize
 
-    return mark_sentences
+    return sentencize

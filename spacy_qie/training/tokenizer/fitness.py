@@ -11,12 +11,12 @@ import numpy as np
 from tqdm import tqdm
 
 from ...corpus.index import CorpusIndex
+from ...text.batch import decode
 from ...text.characters import character_table, kind_ranges
-from ...text.sheet import read
 from ...tokenizer import decoders
 from ...tokenizer.decoders import FITNESS_SCALE, NO_WORD, UNKNOWN_FITNESS
 from ...tokenizer.ngrams import Ngrams
-from ...tokenizer.rules import apply_pair_rules
+from ...tokenizer.rules import apply_rules
 from ...tokenizer.table import MAX_LENGTH, find_rows
 from .evidence import CorpusEvidence, Evidence
 
@@ -50,8 +50,8 @@ def estimate_words(index: CorpusIndex, corpus: CorpusEvidence) -> tuple[Ngrams, 
     allowed[ngrams.find(candidates)] = True
 
     sample, share = _sample(index)
-    sheet = read(sample, character_table(kind_ranges(), index.folding))
-    apply_pair_rules(sheet)
+    sheet = decode([sample], character_table(kind_ranges(), index.folding)).sheet
+    apply_rules(sheet)
     rows = find_rows(sheet, ngrams.symbols, MAX_LENGTH)
 
     def centred(values: np.ndarray) -> np.ndarray:

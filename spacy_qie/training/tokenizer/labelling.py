@@ -15,7 +15,7 @@ from ...files.outputs import output_file
 from ...files.storage import Format
 from ...text.scripts import convert
 from ...tokenizer.gold import cuts_of
-from ...tokenizer.segmenter import Segmenter
+from ...tokenizer.tokenizer import Tokenizer
 from .sampling import any_sentences, doubted_clauses, sample_texts
 
 if TYPE_CHECKING:
@@ -49,44 +49,44 @@ class TeacherRecipe(NamedTuple):
     characters: int
 
 
-class Jury:
+class TeacherEnsemble:
     """The voters. `cache` keeps the tuned teacher and all votes, so that a run resumes."""
 
     def __init__(
         self,
-        cutters: Mapping[str, Cut],
+        segmenters: Mapping[str, Cut],
         recipe: TeacherRecipe,
         corpus: Sequence[str],
         gold: Sequence[list[str]],
         cache: Path,
     ) -> None:
-        self.cutters, self.recipe, self.corpus, self.gold = cutters, recipe, corpus, gold
+        self.segmenters, self.recipe, self.corpus, self.gold = segmenters, recipe, corpus, gold
         contents = list(map(_file_digest, corpus))
-        self.cache = cache / _digest((contents, gold, list(cutters), tuple(recipe)))
+        self.cache = cache / _digest((contents, gold, list(segmenters), tuple(recipe)))
 
     @functools.cached_property
     def teacher(self) -> "Teacher":
         from .teacher import Teacher
 
         bert, layers, characters = self.recipe
-        teacher, path = Teacher(bert, layers, len(self.cutters) + 1), self.cache / "teacher.pt"
+        teacher, path = Teacher(bert, layers, len(self.segmenters) + 1), self.cache / "teacher.pt"
         if not path.exists():
             texts = sample_texts(self.corpus, characters, any_sentences, seed=0)
-            teacher.tune(*self.lessons(texts, self.gold))
+            teacher.tune(*self.training_set(texts, self.gold))
             teacher.to_disk(path)
         teacher.from_disk(path)
         return teacher
 
-    def choose(self, characters: int, draft: Segmenter | None = None) -> list[str]:
+    def choose(self, characters: int, draft: Tokenizer | None = None) -> list[str]:
         """Any sentences of the corpus, or the clauses that `draft` doubts."""
         if draft is None:
             return sample_texts(self.corpus, characters, any_sentences, seed=1)
         return sample_texts(self.corpus, characters, doubted_clauses(draft), seed=2)
 
-    def lessons(
+    def training_set(
         self, texts: Sequence[str], gold: Sequence[list[str]]
     ) -> tuple[list[str], list[np.ndarray]]:
-        """What `Teacher.tune` takes: a standard for each cutter, and the gold's."""
+        """What `Teacher.tune` takes: a standard for each segmenter, and the gold's."""
         gold = [words for words in gold if sum(map(len, words)) <= _MAX_GOLD_LENGTH]
         known = [np.full(len(text) + 1, np.nan) for text in texts] + [cuts_of(w) for w in gold]
         # Older treebanks have ASCII commas, unlike the text to be labelled.
@@ -97,8 +97,8 @@ class Jury:
 
     def label(self, texts: Sequence[str]) -> Iterator[list[str]]:
         """The words of each text."""
-        weights = [TEACHER_WEIGHTS[name] for name in (*self.cutters, "gold")]
-        weights += [OWN_WEIGHTS[name] for name in self.cutters]
+        weights = [TEACHER_WEIGHTS[name] for name in (*self.segmenters, "gold")]
+        weights += [OWN_WEIGHTS[name] for name in self.segmenters]
         for first in tqdm(range(0, len(texts), _CHUNK), "Labelling", disable=None):
             chunk = texts[first : first + _CHUNK]
             shares = np.average(self._votes(chunk) / 255, axis=1, weights=weights)
@@ -118,7 +118,7 @@ class Jury:
         return _VOTES.unpack(path, {"votes": (np.uint8, 2)})[0]["votes"]
 
     def _own_cuts(self, text: str) -> np.ndarray:
-        return np.column_stack([cuts_of(cut(text)) for cut in self.cutters.values()])
+        return np.column_stack([cuts_of(cut(text)) for cut in self.segmenters.values()])
 
 
 def _cuts(text: str, shares: np.ndarray) -> np.ndarray:

@@ -1,10 +1,10 @@
 """Logistic regression of cuts on the n-grams around each gap."""
 
 import numpy as np
-from numba import njit
 from tqdm import trange
 
-from ...text.sheet import MARGIN
+from ...kernels import allocating_kernel
+from ...text.batch import MARGIN
 from ...tokenizer.decoders import FIRST_GAP
 from ...tokenizer.table import REACH
 
@@ -43,7 +43,7 @@ def fit_weights(
     return weights, float(shared[-1, 0, 0])
 
 
-@njit(cache=True, fastmath={"reassoc", "arcp", "afn", "contract"}, error_model="numpy")
+@allocating_kernel(fastmath={"reassoc", "arcp", "afn", "contract"})
 def _epoch(
     rows: np.ndarray,
     targets: np.ndarray,
@@ -85,7 +85,7 @@ def _epoch(
                 _adagrad(shared, features[row, j], errors, gap, np.float32(SHARED_RATE * decay))
 
 
-@njit(inline="always")
+@allocating_kernel(inline="always")
 def _adagrad(table: np.ndarray, row: int, errors: np.ndarray, gap: int, rate: float) -> None:
     for k in range(REACH):
         error = errors[gap + k]

@@ -11,7 +11,7 @@ import numpy as np
 from tqdm import tqdm
 
 from ...files.records import read_records
-from ...tokenizer.segmenter import Segmenter
+from ...tokenizer.tokenizer import Tokenizer
 
 _SENTENCE = re.compile(r"[^。！？；\s]{6,60}(?:[。！？；，]|$)")
 _CLAUSE = re.compile(r"[^。！？；，：\s]{4,50}[。！？；，：]")
@@ -58,7 +58,7 @@ def any_sentences(lines: list[str], shuffler: random.Random) -> Iterator[str]:
         pending = (sentences for sentences in rest)
 
 
-def doubted_clauses(draft: Segmenter) -> Picker:
+def doubted_clauses(draft: Tokenizer) -> Picker:
     """Clauses with a gap that `draft` is unsure of, which teach it more than others."""
     asked: Counter[str] = Counter()
 

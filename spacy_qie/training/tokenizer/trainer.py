@@ -14,6 +14,7 @@ from ...tokenizer.decoders import FITNESS_SCALE, TRAINED_LENGTH, UNIT
 from ...tokenizer.model import Model
 from ...tokenizer.ngrams import Ngrams
 from ...tokenizer.table import REACH, find_rows, weights_of
+from .batch import TrainingBatch
 from .evidence import CorpusEvidence
 from .features import (
     Features,
@@ -24,7 +25,6 @@ from .features import (
     table_features,
 )
 from .fitness import estimate_words
-from .lessons import Lessons
 from .regression import fit_weights
 
 Sentences = Sequence[list[str]]
@@ -61,7 +61,7 @@ def adapt(
     """`base`, moved towards the standard of `gold`. It needs no corpus."""
     trainer = Trainer(base.folding, gold, lists, base.idioms if idioms is None else idioms)
     old, slots = base.ngrams()
-    ngrams = old.extended(trainer.lessons.count_ngrams(2)[0], *trainer.listed, trainer.idiom_starts)
+    ngrams = old.extended(trainer.batch.count_ngrams(2)[0], *trainer.listed, trainer.idiom_starts)
     start = np.zeros((len(ngrams), REACH))
     start[ngrams.find(old.symbols)] = weights_of(base.entries)[slots] / UNIT
     features = trainer.features(ngrams) | {"known": ngrams.is_word.astype(np.int64)}
@@ -74,9 +74,9 @@ class Trainer:
         self, folding: Folding, gold: Sentences, lists: Sequence[WordList], idioms: Sequence[str]
     ) -> None:
         self.folding, self.has_gold = folding, bool(gold)
-        self.lessons = Lessons.of(gold, folding)
+        self.batch = TrainingBatch.of(gold, folding)
         self.idioms = sorted(set(filter(_IDIOM.fullmatch, idioms)))
-        symbols_of = self.lessons.symbols_of
+        symbols_of = self.batch.symbols_of
         self.idiom_starts = symbols_of([idiom[:TRAINED_LENGTH] for idiom in self.idioms])
         self.lists = [*lists, WordList(self.idioms, [], [])]
         self.listed = [symbols_of(listed.words) for listed in self.lists]
@@ -87,7 +87,7 @@ class Trainer:
         self, corpus: CorpusEvidence, words: Ngrams, word_counts: np.ndarray, size: int
     ) -> Ngrams:
         """The n-grams that matter most to one decoder or another, and all idioms' starts."""
-        taught, taught_counts = self.lessons.count_ngrams(2)
+        taught, taught_counts = self.batch.count_ngrams(2)
         short = corpus.select({n: corpus.levels[n].frequency > 0 for n in corpus.lengths[:2]})
         fit = words.symbols[(word_counts > 0) | (words.fitness > -20 * FITNESS_SCALE)]
         pool = Ngrams.blank(fit, taught, short, *self.listed, self.idiom_starts)
@@ -120,9 +120,9 @@ class Trainer:
         """`start` and `bias` are the log-odds to begin from."""
         weights = np.zeros((len(ngrams), REACH)) if start is None else start
         if self.has_gold:
-            rows = find_rows(self.lessons.sheet, ngrams.symbols, TRAINED_LENGTH)
+            rows = find_rows(self.batch.sheet, ngrams.symbols, TRAINED_LENGTH)
             ids = feature_ids(ngrams, features)
-            weights, bias = fit_weights(rows, self.lessons.targets, ids, weights, bias or 0, epochs)
+            weights, bias = fit_weights(rows, self.batch.targets, ids, weights, bias or 0, epochs)
         words = ngrams.find(np.concatenate([*self.listed, self.gold_words]))
         ngrams.is_word[words[words >= 0]] = True
         return Model.compile(

@@ -7,18 +7,18 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from ...kernels.hashing import keys_of
+from ...text.batch import MARGIN, OPEN, decode
 from ...text.characters import BOUNDARY, HANZI, character_table, kind_ranges, look_up
 from ...text.folding import Folding
-from ...text.sheet import MARGIN, OPEN, SYMBOL, VERDICT, read
 from ...tokenizer.decoders import TRAINED_LENGTH
 from ...tokenizer.gold import cuts_of
 from ...tokenizer.ngrams import padded
-from ...tokenizer.rules import apply_pair_rules
+from ...tokenizer.rules import apply_rules
 from ...tokenizer.table import MAX_LENGTH
 
 
 @dataclass
-class Lessons:
+class TrainingBatch:
     """All sentences on one sheet. `targets` is NaN at gaps that the Unicode rules settle."""
 
     sheet: np.ndarray
@@ -26,20 +26,20 @@ class Lessons:
     characters: np.ndarray
 
     @classmethod
-    def of(cls, sentences: Iterable[list[str]], folding: Folding) -> "Lessons":
+    def of(cls, sentences: Iterable[list[str]], folding: Folding) -> "TrainingBatch":
         words = [word for sentence in sentences for word in (*sentence, "\n")]
         characters = character_table(kind_ranges(), folding)
-        sheet = read("".join(words), characters)
-        apply_pair_rules(sheet)
+        sheet = decode(["".join(words)], characters).sheet
+        apply_rules(sheet)
         targets = np.pad(cuts_of(words).astype(np.float32), (MARGIN, MARGIN - 1))
-        targets[sheet[VERDICT] != OPEN] = np.nan
+        targets[sheet["verdict"] != OPEN] = np.nan
         return cls(sheet, targets, characters)
 
     def count_ngrams(self, least: int) -> tuple[np.ndarray, np.ndarray]:
         """The n-grams that occur `least` times or more and span no boundary, and how often."""
         found, counts = [], []
         for n in range(1, TRAINED_LENGTH + 1):
-            windows = sliding_window_view(self.sheet[SYMBOL], n)[MARGIN - 1 : -MARGIN]
+            windows = sliding_window_view(self.sheet["symbol"], n)[MARGIN - 1 : 1 - MARGIN]
             windows = windows[(windows[:, 1:-1] != BOUNDARY).all(1) & windows.all(1)]
             _, first, count = np.unique(keys_of(windows), return_index=True, return_counts=True)
             found.append(padded(windows[first[count >= least]]))

@@ -1,0 +1,139 @@
+"""The one analysis: a batch of texts becomes arrays, of which strings or Docs are made last."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from pathlib import Path
+from typing import Any, TypeVar
+
+from .analysis import Analysis, Expression
+from .detector.detector import Detector, Match
+from .detector.records import Settings
+from .errors import InputError
+from .files.pipelines import (
+    COMPONENTS,
+    DEFAULT_PIPELINE,
+    DETECTOR,
+    SCORER,
+    SENTENCIZER,
+    read_layout,
+)
+from .idiomaticity.scorer import Scorer
+from .text.batch import Batch
+from .text.tokens import tokens_of, words_of
+from .tokenizer.sentences import mark_sentences
+from .tokenizer.tokenizer import Tokenizer
+from .workers import batched, in_threads
+
+T = TypeVar("T")
+
+
+@dataclass(eq=False, repr=False)
+class Analyzer:
+    """A pipeline without spaCy, as `load` returns it. Threads can share it, and it pickles.
+
+    `tokenizer` and `detector` have the methods of spaCy's `nlp.tokenizer` and `qie_detector` that
+    need no `Doc`, such as `tokenizer.add_words_from` and `detector.add`.
+    """
+
+    tokenizer: Tokenizer
+    detector: Detector | None = None
+    scorer: Scorer | None = None
+    marks_sentences: bool = False
+
+    def cut(self, text: str, *, search: bool = False) -> list[str]:
+        """The words and whitespace of `text`, which join to it again.
+
+        `search` puts the known words inside each word before it, for a search index.
+        """
+        return self.tokenizer.cut(text, search=search)
+
+    def cut_batch(
+        self, texts: Iterable[str], *, search: bool = False, threads: int | None = None
+    ) -> Iterator[list[str]]:
+        """What `cut` gives for each text, in order, as an iterator that reads little ahead.
+
+        By default there are as many `threads` as cores, up to 8.
+        """
+        words = self.tokenizer.search_words if search else words_of
+        return _stream(lambda batch: words(self.tokenizer.tokenize(batch)), texts, threads)
+
+    def analyze(self, text: str) -> Analysis:
+        """The words, expressions and sentences of `text`, as `spacy.load` would give them."""
+        return self.analyses((text,))[0]
+
+    def analyze_batch(
+        self, texts: Iterable[str], *, threads: int | None = None
+    ) -> Iterator[Analysis]:
+        """What `analyze` gives for each text. It streams and takes `threads` as `cut_batch` does."""
+        return _stream(self.analyses, texts, threads)
+
+    def add_words(
+        self, words: Iterable[str], *, hint: bool = False, count: int | None = None
+    ) -> None:
+        """Make each word one token from now on, in either script and any case.
+
+        A `hint`, or a word with a `count` as in jieba, holds only where it fits its neighbours.
+        A count of 0 says that these are not words.
+        """
+        self.tokenizer.add_words(words, hint=hint, count=count)
+
+    def run(self, texts: Sequence[str]) -> tuple[Batch, dict[int, list[Expression]]]:
+        # Every interface comes through here.
+        batch = self.tokenizer.tokenize(texts)
+        found = self.detector.find(batch) if self.detector else {}
+        if self.marks_sentences:
+            mark_sentences(batch.sheet)
+        return batch, {text: list(map(self._scored, matches)) for text, matches in found.items()}
+
+    def analyses(self, texts: Sequence[str]) -> list[Analysis]:
+        batch, found = self.run(texts)
+        tokens, bounds = tokens_of(batch)
+        starts, ends, opens = (tokens[name].tolist() for name in ("start", "end", "opens_sentence"))
+        return [
+            Analysis(texts[k], found.get(k, []), starts[a:b], ends[a:b], opens[a:b])
+            for k, (a, b) in enumerate(pairwise(bounds))
+        ]
+
+    def _scored(self, match: Match) -> Expression:
+        if self.scorer is None:
+            return Expression(*match)
+        scores, percentiles = self.scorer.rate(match.canonical)
+        return Expression(*match, *scores, percentiles.copy())
+
+
+def load(pipeline: str | Path = DEFAULT_PIPELINE, *, exclude: Iterable[str] = ()) -> Analyzer:
+    """Load an installed pipeline or a pipeline's folder, without importing spaCy.
+
+    `exclude` names components to leave out. One that only spaCy can run has to be among them.
+    """
+    layout = read_layout(pipeline, [exclude] if isinstance(exclude, str) else exclude)
+    if not layout.is_ours:
+        names = ", ".join(layout.names) or "none"
+        raise InputError(
+            f"Only spaCy can run {pipeline} (components: {names}): use spacy.load, or our "
+            f"tokenizer and `exclude=` all but {', '.join(COMPONENTS)}, in this order."
+        )
+    analyzer = Analyzer(Tokenizer(layout.mode).from_disk(layout.folder / "tokenizer"))
+    for name, settings in zip(layout.names, layout.components, strict=True):
+        if settings["factory"] == DETECTOR:
+            analyzer.detector = _detector(settings).from_disk(layout.folder / name)
+        elif settings["factory"] == SCORER:
+            files = {file: layout.folder / name / file for file in Scorer.FILES}
+            analyzer.scorer = Scorer.load(files).with_index(settings.get("index"))
+        analyzer.marks_sentences |= settings["factory"] == SENTENCIZER
+    return analyzer
+
+
+def _detector(config: dict[str, Any]) -> Detector:
+    return Detector(Settings(*map(config.__getitem__, Settings._fields)), config["labels"])
+
+
+def _stream(
+    work: Callable[[list[str]], list[T]], texts: Iterable[str], threads: int | None
+) -> Iterator[T]:
+    if isinstance(texts, str):
+        raise InputError(f"Give a list of texts, such as [{texts[:20]!r}], and not one string.")
+    if threads is not None and not (isinstance(threads, int) and threads > 0):
+        raise InputError(f"`threads=` is a whole number of 1 or more, unlike {threads!r}.")
+    return in_threads(work, batched(texts), threads)

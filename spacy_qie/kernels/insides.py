@@ -1,0 +1,80 @@
+"""All that rests on Numba's insides. `tests/kernels` fails if they change.
+
+docs/architecture.md says what each trick buys, as `benchmarks.tricks` measures it.
+"""
+
+import pickle
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import llvmlite
+import numba
+from llvmlite import ir
+from numba.core import cgutils, serialize
+from numba.core.caching import NullCache
+from numba.core.compiler import CompileResult
+from numba.core.runtime import rtsys
+from numba.extending import intrinsic, register_jitable
+
+from . import cache
+
+# Without `_nrt`, code allocates nothing and counts no references. Its caller passes the arrays.
+_OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
+
+
+def kernel(function: Any = None, **options: Any) -> Any:
+    """Compile on first use, and keep the result on disk. It releases the GIL."""
+    if function is None:
+        return partial(kernel, **options)
+    compiled = numba.njit(function, nogil=True, **_OPTIONS | options)
+    compiled._cache = _Cache(function)
+    return compiled
+
+
+allocating_kernel = partial(kernel, _nrt=True)
+
+
+def helper(function: Any = None, **options: Any) -> Any:
+    """A plain function that kernels can call too."""
+    register = register_jitable(**_OPTIONS | options)
+    return register(function) if function else register
+
+
+class _Cache(NullCache):
+    """Numba's own cache misses changes in other files, trusts damaged ones, and first sets up
+    the whole compiler. Without that, a cached kernel must hash no strings."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self._function = function.__module__, function.__qualname__
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        if data := cache.read(self._key(signature, context.codegen())):
+            rtsys.initialize(context)
+            return CompileResult._rebuild(context, *pickle.loads(data))
+        return None
+
+    def save_overload(self, signature: Any, result: Any) -> None:
+        if not result.library.has_dynamic_globals:  # which are addresses in this process
+            cache.write(self._key(signature, result.codegen), serialize.dumps(result._reduce()))
+
+    def _key(self, signature: Any, codegen: Any) -> str:
+        versions = numba.__version__, llvmlite.__version__, numba.config.BOUNDSCHECK
+        return str((self._function, signature, codegen.magic_tuple(), versions))
+
+
+@intrinsic
+def prefetch(_typing: Any, array: Any, index: Any) -> Any:
+    """Start loading `array[index]`, so that cache misses overlap. Any index is harmless."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        data = context.make_array(array)(context, builder, arguments[0]).data
+        address = builder.bitcast(builder.gep(data, [arguments[1]]), cgutils.voidptr_t)
+        int32 = ir.IntType(32)
+        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, int32, int32, int32])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        for_reading, keep_near, is_data = map(int32, (0, 3, 1))
+        builder.call(function, [address, for_reading, keep_near, is_data])
+        return context.get_dummy_value()
+
+    return numba.void(array, numba.int64), generate

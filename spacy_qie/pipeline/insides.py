@@ -1,0 +1,180 @@
+"""All that rests on spaCy's insides. tests/pipeline/test_insides.py fails if they change.
+
+docs/architecture.md says what each trick buys, as `benchmarks.tricks` measures it.
+"""
+
+import struct
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+import srsly
+from spacy.attrs import SENT_START
+from spacy.language import Language
+from spacy.tokens import Doc, Span, SpanGroup
+from spacy.tokens._dict_proxies import SpanGroups
+from spacy.vocab import Vocab
+
+from ..kernels import helper, kernel
+from ..text.batch import Batch
+from ..text.tokens import tokens_of
+
+_SEEN_BITS = 18
+_M, _R = np.uint64(0xC6A4A7935BD1E995), np.uint64(47)
+_FIRST_LETTER, _LAST_LETTER = b"Az"
+_SPAN = struct.Struct(">QQQllll")  # in a stored group: id, kb_id, label, tokens, characters
+
+
+class DocMaker:
+    """A Doc takes the hash of a word that its vocabulary has, so only new words need strings.
+
+    `seen` keeps 16 bits of each word's hash, in a slot chosen by other bits. It is only a guess,
+    which the end of a memory zone or another thread makes wrong.
+    """
+
+    def __init__(self, vocab: Vocab) -> None:
+        self.vocab, self.seen = vocab, np.zeros(1 << _SEEN_BITS, np.uint16)
+
+    def __reduce__(self) -> tuple[type, tuple[Vocab]]:
+        return DocMaker, (self.vocab,)
+
+    def __call__(self, batch: Batch, sentences: bool = False) -> Iterator[Doc]:
+        tokens, bounds = tokens_of(batch)
+        hashes, new = np.empty(len(tokens), np.uint64), np.empty((len(tokens), 3), np.int64)
+        count = _hash_tokens(batch.sheet, batch.data, tokens, self.seen, hashes, new)
+        words, spaces, data = hashes.tolist(), tokens["has_space"].tolist(), batch.data
+        for token, start, end in new[:count].tolist() if count else ():
+            words[token] = data[start:end].decode()
+        marks = sentence_marks(tokens["opens_sentence"]) if sentences else None
+        for text, (first, last) in zip(batch.texts, pairwise(bounds), strict=True):
+            try:
+                doc = Doc(self.vocab, words[first:last], spaces[first:last])
+            except KeyError:
+                self.seen[:] = 0
+                strings = [text[a:b] for _, a, b, *_ in tokens[first:last].tolist()]
+                doc = Doc(self.vocab, strings, spaces[first:last])
+            if marks is not None and last - first > 1:
+                doc.from_array([SENT_START], marks[first:last])  # type: ignore[list-item]
+            yield doc
+
+
+def sentence_marks(opens_sentence: np.ndarray) -> np.ndarray:
+    """The column SENT_START of a Doc's array."""
+    return _MARKS.take(opens_sentence[:, None])
+
+
+_MARKS = np.array([-1, 1]).astype(np.uint64)
+
+
+@kernel
+def _hash_tokens(
+    sheet: np.ndarray,
+    data: bytes,
+    tokens: np.ndarray,
+    seen: np.ndarray,
+    hashes: np.ndarray,
+    new: np.ndarray,
+) -> int:
+    """How many tokens may be new. Each gets a row of `new`: its number, and its bytes' range."""
+    count = 0
+    for i in range(len(tokens)):
+        token = tokens[np.uint64(i)]
+        first = sheet[np.uint64(token.column)]
+        start = np.int64(first.byte)
+        end = np.int64(sheet[np.uint64(token.column + token.end - token.start)].byte)
+        hashes[np.uint64(i)] = orth = _murmur(data, start, end)
+        slot, mark = orth >> np.uint64(64 - _SEEN_BITS), np.uint16(orth)
+        # spaCy numbers its own symbols (X, ORG, root …) instead of hashing them.
+        if _FIRST_LETTER <= first.written <= _LAST_LETTER or seen[slot] != mark:
+            new[count, 0], new[count, 1], new[count, 2], seen[slot] = i, start, end, mark
+            count += 1
+    return count
+
+
+@helper
+def _murmur(data: bytes, start: int, end: int) -> np.uint64:
+    """MurmurHash64A with seed 1."""
+    state = np.uint64(1) ^ np.uint64(end - start) * _M
+    while start < end:
+        block = np.uint64(0)
+        for k in range(8):
+            block |= np.uint64(data[np.uint64(start + k)]) << np.uint64(8 * k)
+        spare = np.uint64(8 * (start + 8 - end) & 63)  # the bits of a last block that are not ours
+        whole = (block * _M ^ block * _M >> _R) * _M
+        state = (state ^ (whole if start + 8 <= end else block << spare >> spare)) * _M
+        start += 8
+    state = (state ^ state >> _R) * _M
+    return state ^ state >> _R
+
+
+def set_values(doc: Doc, start: int, end: int, names: Iterable[str], values: Iterable[Any]) -> None:
+    """Set the extensions of the span on these characters."""
+    data: dict[Any, Any] = doc.user_data
+    for name, value in zip(names, values, strict=False):
+        data["._.", name, start, end] = value
+
+
+def get_values(doc: Doc, start: int, end: int, names: Iterable[str]) -> list[Any]:
+    data: dict[Any, Any] = doc.user_data
+    return [data.get(("._.", name, start, end)) for name in names]
+
+
+def set_spans(doc: Doc, key: str, spans: Sequence[Span]) -> None:
+    """These stay on their characters when tokens are merged or split, unlike spaCy's own."""
+    groups: Any = doc.spans
+    groups.data[key] = SpanGroup(doc, name=key, spans=spans)
+    if spans:
+        _anchor(groups, key)
+
+
+def _anchor(groups: Any, *keys: str) -> None:
+    groups.__class__ = _AnchoredGroups
+    groups.anchored += keys
+
+
+class _AnchoredGroups(SpanGroups):
+    anchored: tuple[str, ...] = ()
+
+    def __getitem__(self, key: str) -> SpanGroup:
+        group = self.data[key]
+        if key in self.anchored and not _fits_tokens(group):
+            doc, stored = group.doc, srsly.msgpack_loads(group.to_bytes())["spans"]
+            spans = [
+                doc.char_span(start, end, label, kb_id, span_id=span_id)
+                for span_id, kb_id, label, _, _, start, end in map(_SPAN.unpack, stored)
+            ]
+            kept = list(filter(None, spans))  # no span can have an edge inside a token
+            group = self.data[key] = SpanGroup(doc, name=key, attrs=group.attrs, spans=kept)
+        return group
+
+    def copy(self, doc: Doc | None = None) -> SpanGroups:
+        _anchor(groups := super().copy(doc), *self.anchored)
+        return groups
+
+
+def _fits_tokens(group: SpanGroup) -> bool:
+    doc = group.doc
+    try:
+        return all(
+            (span.start_char, span.end_char) == (now.start_char, now.end_char)
+            for span in group
+            for now in [Span(doc, span.start, span.end)]
+        )
+    except IndexError:
+        return False
+
+
+def copy_context(source: Doc, target: Doc) -> None:
+    """That of `nlp.pipe(as_tuples=True)`."""
+    target._context = source._context
+
+
+def lexeme_getters(vocab: Vocab) -> dict[int, Any]:
+    """The function that computes each attribute of a new word. Changes to it take effect."""
+    return vocab.lex_attr_getters  # type: ignore[attr-defined]
+
+
+def change_class(nlp: Language, subclass: type[Language]) -> None:
+    """spaCy's `before_creation` accepts no subclass."""
+    nlp.__class__ = subclass

@@ -1,0 +1,135 @@
+"""The user's words. One with a count, or a hint, is evidence that competes with its neighbours.
+
+Its weight must pay for the cuts that it adds and removes against the model's opinion. The cuts
+that the model makes in the word when it stands alone are free: they are what the list teaches.
+"""
+
+# mypy sees no int in np.int64.
+# mypy: disable-error-code="assignment, return-value"
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ..errors import InputError
+from ..kernels import helper, kernel
+from ..kernels.hashing import EMPTY_KEY, extend
+from ..kernels.key_table import NO_ROW, first_row, may_hold
+from ..text.batch import BY_LIST, BY_USER, OPEN, SOLID, Batch
+from ..text.folding import to_codes
+from ..workers import batched
+from .decoders import UNIT
+from .phrases import ALWAYS, FIT, Phrases, make_token
+
+MAX_LENGTH = 200
+RULE, HINT = -1, -2  # in place of a count
+_NO_WORD = -ALWAYS  # the weight of a count of 0
+
+
+class Weighting(NamedTuple):
+    """A word's weight in log-odds. `benchmarks.word_lists` chooses these on development data."""
+
+    known: float  # of a word that the model keeps whole when it stands alone
+    new: float  # of any other, for each of its inner gaps
+    log_count: float
+
+
+WEIGHTING = Weighting(0.5, 1.5, 0.1)
+_HINT_COUNT = 100
+_STEP = np.dtype([("total", np.int64), ("end", np.int64)])
+
+
+class UserWords(NamedTuple):
+    phrases: Phrases
+    is_new: np.ndarray
+
+    @classmethod
+    def of(
+        cls,
+        counts: Mapping[str, int],
+        characters: np.ndarray,
+        tokenize: Callable[[Sequence[str]], Batch],
+        weighting: Weighting = WEIGHTING,
+    ) -> "UserWords":
+        """`tokenize` knows no user's words. Of two that fold alike, the later counts."""
+        words, numbers = list(counts)[::-1], np.fromiter(counts.values(), np.int64)[::-1]
+        phrases, is_new = Phrases.of(words, characters), np.zeros(len(words), np.bool_)
+        if (numbers != RULE).any():
+            is_new = np.concatenate([_is_split(tokenize(part)) for part in batched(words)])
+            gaps = np.fromiter(map(len, words), np.int16) - 1
+            odds = np.where(is_new, weighting.new * gaps, weighting.known)
+            odds += weighting.log_count * np.log(np.where(numbers > 0, numbers, _HINT_COUNT))
+            special = [numbers == RULE, numbers == 0], [ALWAYS, _NO_WORD]
+            phrases.weights[:] = np.select(*special, (odds * UNIT).round())
+        return cls(phrases, is_new)
+
+    def weigh(self, sheet: np.ndarray) -> None:
+        """On a settled sheet, make tokens of the disjoint words that gain most together."""
+        _weigh(sheet, self, np.zeros(len(sheet) + 1, _STEP))
+
+
+def check_word(word: object) -> str:
+    """A user's word without the whitespace around it."""
+    if not isinstance(word, str) or not 0 < len(stripped := word.strip()) <= MAX_LENGTH:
+        raise InputError(f"A word has 1 to {MAX_LENGTH} characters, not {word!r:.40}.")
+    if not stripped.isprintable():
+        if len(stripped.splitlines()) > 1:
+            raise InputError(f"A word lies on one line, unlike {word!r:.40}.")
+        to_codes(word)  # refuses a surrogate
+    return stripped
+
+
+def _is_split(batch: Batch) -> np.ndarray:
+    cuts, starts = batch.sheet["is_cut"].cumsum(), np.array(batch.origins()[:-1])
+    return cuts[starts + list(map(len, batch.texts)) - 1] > cuts[starts]
+
+
+@kernel
+def _weigh(sheet: np.ndarray, words: UserWords, steps: np.ndarray) -> None:
+    """A step has the highest gain from its column on, and the end of the word that starts it."""
+    table, weights = words.phrases
+    for start in range(len(sheet) - 1, 0, -1):
+        step, key, inner = steps[start], EMPTY_KEY, 0
+        step.total = steps[start + 1].total
+        for end in range(start + 1, len(sheet) if sheet[start].verdict > -SOLID else 0):
+            key = extend(key, np.int64(sheet[end - 1].code))
+            if not may_hold(table, key):
+                break
+            row = first_row(table, key)
+            if row != NO_ROW and weights[row] == _NO_WORD:
+                _split(sheet, start, end)
+            elif row != NO_ROW and weights[row] != ALWAYS and sheet[end].verdict > -SOLID:
+                edges = min(_odds(sheet, start), 0) + min(_odds(sheet, end), 0)
+                gain = weights[row] + edges - (0 if words.is_new[row] else inner)
+                if gain > 0 and gain + steps[end].total >= step.total:
+                    step.total, step.end = gain + steps[end].total, end
+            if sheet[end].verdict == BY_USER:
+                break
+            inner += max(_odds(sheet, end), 0)
+    start = 0
+    while start < len(sheet):
+        if steps[start].end:
+            make_token(sheet, start, steps[start].end, BY_LIST)
+        start = max(start + 1, steps[start].end)
+
+
+@helper
+def _odds(sheet: np.ndarray, gap: int) -> int:
+    """Those of a cut. A rule counts as the least that keeps an idiom from fitting."""
+    column = sheet[gap]
+    return np.int64(column.score) if column.verdict == OPEN else -FIT if column.is_cut else FIT
+
+
+@helper
+def _split(sheet: np.ndarray, start: int, end: int) -> None:
+    """If `start:end` is one token, cut it where the model minds least and no rule forbids it."""
+    best = 0
+    for gap in range(start + 1, end):
+        if sheet[gap].is_cut:
+            return
+        is_free = sheet[gap].verdict != -SOLID and sheet[gap].verdict != -BY_USER
+        if is_free and (not best or sheet[gap].score > sheet[best].score):
+            best = gap
+    if best and sheet[start].is_cut and sheet[end].is_cut:
+        sheet[best].is_cut, sheet[best].verdict = True, BY_LIST
