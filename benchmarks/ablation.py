@@ -1,9 +1,9 @@
 """Mode `trained` on People's Daily 1998, tested on PKU: what each kind of evidence adds."""
 
 import spacy
+from spacy_qie.tokenizer.segmenter import Segmenter
 
 from spacy_qie.tokenizer.gold import read_gold, word_scores
-from spacy_qie.tokenizer.segmenter import Segmenter
 from spacy_qie.training.tokenizer.evidence import CorpusEvidence
 from spacy_qie.training.tokenizer.features import corpus_features, read_word_lists
 from spacy_qie.training.tokenizer.fitness import estimate_words

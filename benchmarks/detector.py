@@ -10,9 +10,9 @@ import spacy
 from spacy.language import Language
 from spacy.matcher import PhraseMatcher
 from spacy.tokens import Span
+from spacy_qie.pipeline.texts import remember_text
 
 from spacy_qie.files.records import find_files, read_jsonl, read_lines
-from spacy_qie.pipeline.texts import remember_text
 from spacy_qie.training.lexicon.dictionaries import read_listings
 
 from .common import Tagged, parser, peoples_daily, print_table, race

@@ -3,11 +3,11 @@
 import jieba
 import rjieba
 import spacy
+from spacy_qie.tokenizer.segmenter import MODES
 
 from spacy_qie.lexicon.glosses import read_cedict
 from spacy_qie.text.folding import Folding
 from spacy_qie.tokenizer.gold import read_gold, word_scores
-from spacy_qie.tokenizer.segmenter import MODES
 from spacy_qie.training.lexicon.dictionaries import read_jieba
 from spacy_qie.training.tokenizer.labelling import simplified
 

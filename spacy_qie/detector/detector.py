@@ -4,24 +4,25 @@ import threading
 from bisect import bisect
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import NamedTuple, cast
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
 from ..errors import InputError
 from ..files.parts import Sources, StoredAsFiles
 from ..files.pipelines import DEFAULT_PIPELINE, DETECTOR, component_folder
+from ..kernels import bind
 from ..kernels.key_table import NO_ROW
 from ..lexicon.changes import read_changes
 from ..lexicon.entries import LABELS, MATCHES, NONE, Entry, Lexicon, check_expression
 from ..lexicon.spellings import Script
-from ..text.batch import Batch
+from ..text.batch import Batch, records
 from ..text.folding import Folding
 from .evidence import Evidence
 from .lookup import Lookup
 from .network import Network
 from .propose import propose
-from .records import Settings
+from .records import CANDIDATE, Settings
 from .score import score
 from .select import select
 
@@ -40,6 +41,29 @@ class Match(NamedTuple):
     confidence: float
 
 
+class _Steps:
+    """A detector as it is at one moment. It never changes, so threads can share it."""
+
+    def __init__(self, data: Lookup, settings: Settings, network: Network) -> None:
+        self.lexicon, self.threshold = data.lexicon, settings.threshold
+        self._propose = bind(propose, data.tables, settings)
+        self._score = bind(score, data.tables, settings, padded := network.padded())
+        self._layers = padded.blank_layers()
+
+    def propose(self, sheet: np.ndarray) -> np.ndarray:
+        candidates = records(len(sheet) // 6 + 4, CANDIDATE)
+        while (count := self._propose(sheet, candidates)) > len(candidates):
+            candidates = records(count, CANDIDATE)
+        return candidates[:count]
+
+    def run(self, sheet: np.ndarray) -> list[tuple[Any, ...]]:
+        if not len(candidates := self.propose(sheet)):
+            return []
+        self._score(sheet, candidates, self._layers.copy())
+        count = select(candidates, self.threshold)
+        return candidates[:count].tolist() if count else []
+
+
 class Detector(StoredAsFiles):
     """Until it is trained or loaded, it takes the data of the installed zh_qie."""
 
@@ -55,6 +79,7 @@ class Detector(StoredAsFiles):
             raise InputError(f"There is no label {unknown[0]!r}: use {', '.join(LABELS[:NONE])}.")
         self._settings = Settings(float(threshold), misspellings, unseen, float(idiom_threshold))
         self._lookup: Lookup | None = None
+        self._steps: _Steps | None = None
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -78,16 +103,12 @@ class Detector(StoredAsFiles):
 
     def find(self, batch: Batch) -> dict[int, list[Match]]:
         """The expressions of each text that has some. Their edges become cuts on the sheet."""
-        sheet, data, settings = batch.sheet, self.data, self._settings
-        candidates, network = propose(sheet, data.tables, settings), self._padded
-        if not len(candidates):
-            return {}
-        score(sheet, data.tables, settings, network, network.blank_layers(), candidates)
-        if not (count := select(candidates, settings.threshold)):
+        steps = self._steps or self._prepare()
+        if not (chosen := steps.run(batch.sheet)):
             return {}
         found: dict[int, list[Match]] = {}
-        origins, cuts = batch.origins(), sheet["is_cut"]
-        for first, last, row, match, _, label, confidence, *_ in candidates[:count].tolist():
+        origins, cuts = batch.origins(), batch.sheet["is_cut"]
+        for first, last, row, match, _, label, confidence, *_ in chosen:
             if LABELS[label] not in self._labels:
                 continue
             cuts[first] = cuts[last] = True
@@ -96,7 +117,7 @@ class Detector(StoredAsFiles):
             start, end = first - origins[number], last - origins[number]
             written = canonical = script.text[start:end]
             if row != NO_ROW:
-                canonical, match = data.lexicon.standard_form(written, row, match, script)
+                canonical, match = steps.lexicon.standard_form(written, row, match, script)
             found[number].append(
                 Match(written, start, end, LABELS[label], canonical, MATCHES[match], confidence)
             )
@@ -104,8 +125,8 @@ class Detector(StoredAsFiles):
 
     def unlisted(self, batch: Batch, *, also_listed: bool = False) -> np.ndarray:
         """Where each four characters start that the network would judge, in a batch of one text."""
-        tables = (self.data.unlisted if also_listed else self.data).tables
-        candidates = propose(batch.sheet, tables, Settings(misspellings=False))
+        data = self.data.unlisted if also_listed else self.data
+        candidates = _Steps(data, Settings(misspellings=False), self._network).propose(batch.sheet)
         return candidates["start"][~candidates["is_listed"]] - batch.origins()[0]
 
     def entries(self) -> Iterator[Entry]:
@@ -124,7 +145,7 @@ class Detector(StoredAsFiles):
             raise InputError('Give each expression its label, as in {"脑洞大开": "IDIOM"}.')
         changes = [check_expression(text, label) for text, label in expressions.items()]
         with _CHANGING:
-            self._lookup = self.data.edited(changes)
+            self._set(self.data.edited(changes), self._network)
 
     def remove(self, expressions: Iterable[str]) -> None:
         """Never find these again. A standard form takes its other spellings with it."""
@@ -138,8 +159,17 @@ class Detector(StoredAsFiles):
         """Add the rows of a word list, table or JSONL file. `label` is for rows that have none."""
         self.add(read_changes(path, label, encoding))
 
-    def _set_network(self, network: Network) -> None:
-        self._network, self._padded = network, network.padded()
+    def __getstate__(self) -> dict[str, Any]:
+        return {**self.__dict__, "_steps": None}
+
+    def _prepare(self) -> _Steps:
+        with _CHANGING:
+            self._steps = self._steps or _Steps(self.data, self._settings, self._network)
+            return self._steps
+
+    def _set(self, data: Lookup, network: Network) -> None:
+        with _CHANGING:
+            self._network, self._lookup, self._steps = network, data, None
 
     def _files(self) -> dict[str, bytes]:
         data = self.data
@@ -148,7 +178,4 @@ class Detector(StoredAsFiles):
 
     def _load(self, sources: Sources) -> None:
         lexicon, evidence, network = (sources[name] for name in self.FILES)
-        lookup = Lookup(Lexicon.load(lexicon), Evidence.load(evidence))
-        with _CHANGING:
-            self._set_network(Network.load(network))
-            self._lookup = lookup
+        self._set(Lookup(Lexicon.load(lexicon), Evidence.load(evidence)), Network.load(network))

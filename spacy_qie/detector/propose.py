@@ -20,7 +20,7 @@ from .evidence import (
     look_up,
     prefetch_slot,
 )
-from .records import CANDIDATE, Settings, Tables
+from .records import Settings, Tables
 from .slips import ONSET, SECOND_ONSET
 
 NEAR_KEYS = 5
@@ -29,17 +29,12 @@ _COMMON_PAIR, _FUNCTION_WORD = 11, 22  # levels: 250 and 60,000 occurrences, or 
 _AHEAD = 8  # characters, about as long as a read from memory takes
 
 
-def propose(sheet: np.ndarray, tables: Tables, settings: Settings) -> np.ndarray:
-    """Listed spellings, near misses of them, and four characters that the network should judge."""
-    candidates = np.empty(len(sheet) // 4 + 8, CANDIDATE)
-    while (count := _propose(sheet, tables, settings, candidates)) > len(candidates):
-        candidates = np.empty(count, CANDIDATE)
-    return candidates[:count]
-
-
 @kernel
-def _propose(sheet: np.ndarray, tables: Tables, settings: Settings, candidates: np.ndarray) -> int:
-    """How many there are, also if `candidates` has too little room."""
+def propose(tables: Tables, settings: Settings, sheet: np.ndarray, candidates: np.ndarray) -> int:
+    """Listed spellings, near misses of them, and four characters that the network should judge.
+
+    It returns how many there are, also if `candidates` has too little room.
+    """
     for i in range(len(sheet)):
         written = sheet[np.uint64(i)].written
         is_known = written < len(tables.characters)

@@ -29,12 +29,12 @@ _USERS_COUNT = 1000  # how frequent we take a user's expression to be, at least
 
 @kernel
 def score(
-    sheet: np.ndarray,
     tables: Tables,
     settings: Settings,
     network: Network,
-    layers: np.ndarray,
+    sheet: np.ndarray,
     candidates: np.ndarray,
+    layers: np.ndarray,
 ) -> None:
     """One that cannot be an expression gets the label NONE. `layers` is for the network."""
     best = -1  # the likeliest so far of the near misses that start together

@@ -41,6 +41,22 @@ def helper(function: Any = None, **options: Any) -> Any:
     return register(function) if function else register
 
 
+def bind(compiled: Any, *fixed: Any) -> Callable[..., Any]:
+    """A kernel with its first arguments fixed, whose types are checked on the first call only.
+
+    Numba takes longer to find the type of a named tuple than a kernel takes for a sentence.
+    The other arguments must be arrays or numbers whose types no caller chooses.
+    """
+    entry = None
+
+    def call(*rest: Any) -> Any:
+        nonlocal entry
+        entry = entry or partial(compiled.compile(tuple(map(numba.typeof, fixed + rest))), *fixed)
+        return entry(*rest)
+
+    return call
+
+
 class _Cache(NullCache):
     """Numba's own cache misses changes in other files, trusts damaged ones, and first sets up
     the whole compiler. Without that, a cached kernel must hash no strings."""

@@ -165,6 +165,13 @@ def _fits_tokens(group: SpanGroup) -> bool:
         return False
 
 
+def running_components(nlp: Language, disable: Iterable[str]) -> list[tuple[str, Any]]:
+    """`nlp.pipeline`, which takes half as long as cutting a sentence."""
+    return [
+        pair for pair in nlp._components if pair[0] not in nlp._disabled and pair[0] not in disable
+    ]
+
+
 def copy_context(source: Doc, target: Doc) -> None:
     """That of `nlp.pipe(as_tuples=True)`."""
     target._context = source._context

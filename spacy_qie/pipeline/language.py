@@ -13,7 +13,7 @@ from ..workers import batched
 from .detector.component import DetectorComponent
 from .docs import write_expressions
 from .idiomaticity import IdiomaticityScorer
-from .insides import change_class
+from .insides import change_class, running_components
 from .sentencizer import sentencize
 from .tokenizer import CprTokenizer
 
@@ -60,7 +60,7 @@ class Chinese(SpacyChinese):
     def _plan(self, disable: Iterable[str]) -> _Plan | None:
         if type(self.tokenizer) is not CprTokenizer or "make_doc" in vars(self):
             return None
-        running = [(name, part) for name, part in self.pipeline if name not in disable]
+        running = running_components(self, disable)
         parts = iter([part for _, part in running] + [None])
         analyzer, key, part = Analyzer(self.tokenizer), None, next(parts)
         if type(part) is DetectorComponent:

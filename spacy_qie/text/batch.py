@@ -4,8 +4,9 @@ Every step of the analysis reads and writes this sheet, and none looks from one 
 """
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import accumulate
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -54,7 +55,8 @@ _BETWEEN = b"\xff"  # a byte that UTF-8 never has
 _AFTER = _BETWEEN * 8  # so that a reader can take eight bytes at once
 
 
-class Batch(NamedTuple):
+@dataclass(slots=True)
+class Batch:
     texts: Sequence[str]
     data: bytes  # their UTF-8
     sheet: np.ndarray
@@ -62,6 +64,11 @@ class Batch(NamedTuple):
     def origins(self) -> list[int]:
         """The column of each text's first character, and last the sheet's length."""
         return list(accumulate([len(text) + MARGIN for text in self.texts], initial=MARGIN))
+
+
+def records(count: int, dtype: np.dtype) -> np.ndarray:
+    """`np.zeros`, which for records takes twice as long."""
+    return np.ndarray(count, dtype, bytearray(count * dtype.itemsize))
 
 
 def decode(texts: Sequence[str], characters: np.ndarray) -> Batch:
@@ -77,7 +84,7 @@ def decode(texts: Sequence[str], characters: np.ndarray) -> Batch:
     except UnicodeEncodeError as error:
         to_codes(error.object)  # says where the surrogate is
         raise
-    sheet = np.zeros(length + MARGIN * (len(texts) + 1), COLUMN)
+    sheet = records(length + MARGIN * (len(texts) + 1), COLUMN)
     _write_characters(sheet, data, characters)
     return Batch(texts, data, sheet)
 

@@ -5,7 +5,7 @@ from codecs import utf_32_le_decode
 import numpy as np
 
 from ..kernels import kernel
-from .batch import MARGIN, Batch
+from .batch import MARGIN, Batch, records
 from .characters import END, SPACE, WHITE
 
 TOKEN = np.dtype(
@@ -22,29 +22,31 @@ TOKEN = np.dtype(
 
 def tokens_of(batch: Batch) -> tuple[np.ndarray, list[int]]:
     """All texts' tokens. Those of text k lie between the bounds k and k + 1."""
-    tokens, bounds = np.empty(len(batch.sheet), TOKEN), np.zeros(len(batch.texts) + 1, np.int64)
+    tokens, bounds = records(len(batch.sheet), TOKEN), np.zeros(len(batch.texts) + 1, np.int64)
     return tokens[: _write_tokens(batch.sheet, tokens, bounds)], bounds.tolist()
 
 
 def words_of(batch: Batch) -> list[list[str]]:
     """The words and whitespace of each text. Splitting is faster than slicing."""
-    joined, between, after = _join(batch, True)
-    return [text.split(between) if text else [] for text in joined.split(after)[:-1]]
+    joined, (between, after) = _join(batch, True)
+    if len(batch.texts) == 1:
+        return [joined.split(between) if joined else []]
+    return [text.split(between) if text else [] for text in joined.split(after)]
 
 
 def lines_of(batch: Batch, separator: str) -> str:
     """A line of words for each text, without its own whitespace."""
-    joined, between, after = _join(batch, False)
-    return joined.replace("\n", " ").replace(after, "\n").replace(between, separator)
+    joined, (between, after) = _join(batch, False)
+    return joined.replace("\n", " ").replace(after, "\n").replace(between, separator) + "\n"
 
 
-def _join(batch: Batch, whitespace: bool) -> tuple[str, str, str]:
-    """All words in one string, the character between two, and the one after each text."""
+def _join(batch: Batch, whitespace: bool) -> tuple[str, tuple[str, str]]:
+    """All words in one string, with the marks that stand between two words and two texts."""
     # No text holds a surrogate, but they are slow to decode.
-    mark = 0xD800 if 0 in batch.data or 1 in batch.data else 0
+    marks = ("\ud800", "\ud801") if 0 in batch.data or 1 in batch.data else ("\0", "\1")
     codes = np.empty(2 * len(batch.sheet), np.uint32)
-    size = _write_words(batch.sheet, whitespace, mark, codes)
-    return utf_32_le_decode(codes[:size], "surrogatepass", True)[0], chr(mark), chr(mark + 1)
+    size = _write_words(batch.sheet, whitespace, ord(marks[0]), codes)
+    return utf_32_le_decode(codes[: size - 1], "surrogatepass", True)[0], marks
 
 
 @kernel

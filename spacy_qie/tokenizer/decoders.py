@@ -1,5 +1,7 @@
 """The three ways to score gaps, from the n-grams of a sheet."""
 
+import threading
+
 import numpy as np
 
 from ..kernels import allocating_kernel, helper, kernel
@@ -19,8 +21,8 @@ _OFFSETS = np.uint64(0x8080_8080_8080)  # adds 128 to each weight, so that no la
 _NOTHING = 128 * TRAINED_LENGTH  # the sum of one column's offsets
 # The sums of the first gaps start as if empty columns came before the sheet.
 _FIRST_NEAR, _FIRST_FAR = np.uint64(0x1_0003_0005 * _NOTHING), np.uint64(0x2_0004 * _NOTHING)
-BLOCK = 512  # columns that are looked up together, so that their entries stay in the cache
-AHEAD = 5  # columns past a gap that its score depends on
+_BLOCK = 512  # columns that are looked up together, so that their entries stay in the cache
+_AHEAD = 5  # columns past a gap that its score depends on
 
 CPR_SCALE = 10_000
 FIRST_BIGRAM = 0.2  # the least cpr with which `greedy` starts a word
@@ -34,26 +36,31 @@ _NUMERALS[[ord(numeral) for numeral in "第〇零一二两三四五六七八九�
 _YEAR, _MONTH, _DAY = map(ord, "年月日")
 
 
+class Room(threading.local):
+    """Each thread's arrays for `trained` to work in."""
+
+    def __init__(self) -> None:
+        self.slots = np.empty((TRAINED_LENGTH, _BLOCK + _AHEAD), np.uint32)
+        self.keys = np.empty(_BLOCK + _AHEAD, np.uint64)
+
+
 @kernel
 def trained(
-    sheet: np.ndarray,
     pilots: np.ndarray,
     entries: np.ndarray,
     bias: int,
     idioms: Phrases,
+    sheet: np.ndarray,
     slots: np.ndarray,
     keys: np.ndarray,
 ) -> None:
-    """The log-odds of a cut are the bias plus the weights of all n-grams around the gap.
-
-    `slots` and `keys` are to work in, with room for BLOCK + AHEAD columns.
-    """
+    """The log-odds of a cut are the bias plus the weights of all n-grams around the gap."""
     # Two integers hold the running sums of the next six gaps, in alternate 16-bit lanes.
     near, far = _FIRST_NEAR, _FIRST_FAR
-    for first in range(0, len(sheet), BLOCK):
-        block = sheet[first : first + BLOCK + AHEAD]
+    for first in range(0, len(sheet), _BLOCK):
+        block = sheet[first : first + _BLOCK + _AHEAD]
         write_slots(block, pilots, entries, slots, keys)
-        for gap in range(np.uint64(0), np.uint64(max(min(BLOCK, len(block) - MARGIN), 0))):
+        for gap in range(np.uint64(0), np.uint64(max(min(_BLOCK, len(block) - MARGIN), 0))):
             here, after = gap + np.uint64(1), gap + np.uint64(2)
             # By FIRST_GAP, these four all have their first weight at this gap.
             four = entries[slots[3, here]]
@@ -68,7 +75,7 @@ def trained(
             block[gap].score = bias + np.int64(near & np.uint64(0xFFFF)) - 6 * _NOTHING
             block[here].opens_idiom = four >= IDIOM_FLAG
             near, far = far, near >> np.uint64(16)
-    apply_phrases(sheet, idioms, np.int64(BY_IDIOM))
+    apply_phrases(idioms, np.int64(BY_IDIOM), sheet)
     _settle(sheet)
 
 

@@ -43,7 +43,7 @@ class Gap(NamedTuple):
 
 def explain(model: Model, mode: str, batch: Batch) -> list[Gap]:
     """For a batch of one text."""
-    (text,), _, sheet = batch
+    (text,), sheet = batch.texts, batch.sheet
     slots = model.slots(sheet)[:, MARGIN - 1 :].tolist()  # from the text's edge on
     verdicts, scores, cuts = (
         sheet[name][MARGIN:].tolist() for name in ("verdict", "score", "is_cut")

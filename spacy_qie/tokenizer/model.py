@@ -1,6 +1,7 @@
 """What a tokenizer has learned, compiled for the kernels, and its stored form."""
 
 import functools
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -8,16 +9,18 @@ from typing import NamedTuple
 import numpy as np
 
 from ..files.storage import Format, pack_strings, unpack_strings
+from ..kernels import bind
 from ..kernels.hashing import keys_of
 from ..text.characters import KINDS, character_table, kind_ranges
 from ..text.folding import CODE_POINTS, Folding
 from . import decoders
-from .decoders import AHEAD, BLOCK, NO_WORD, TRAINED_LENGTH, UNKNOWN_FITNESS
+from .decoders import NO_WORD, UNKNOWN_FITNESS
 from .ngrams import Ngrams
 from .phrases import Phrases
 from .table import IDIOM_FLAG, MAX_LENGTH, find_ngrams, lay_out, slots_of, weights_of
 
 MODES = ("trained", "lattice", "greedy")
+_ROOM = decoders.Room()
 FORMAT = Format("tokenizer model", 1)
 _SCHEMA = {
     "folding": (np.uint32, 2),
@@ -81,15 +84,14 @@ class Model:
         return unpack_strings(self.packed_idioms)
 
     @functools.cached_property
-    def idiom_table(self) -> Phrases:
-        return Phrases.of(self.idioms, self.characters)
+    def _trained(self) -> Callable[..., None]:
+        idioms = Phrases.of(self.idioms, self.characters)
+        return bind(decoders.trained, self.pilots, self.entries, self.bias, idioms)
 
     def cut(self, sheet: np.ndarray, mode: str) -> None:
         """Score and settle the gaps of a sheet that has the rules' verdicts."""
         if mode == "trained":
-            room = BLOCK + AHEAD
-            work = np.empty((TRAINED_LENGTH, room), np.uint32), np.empty(room, np.uint64)
-            decoders.trained(sheet, self.pilots, self.entries, self.bias, self.idiom_table, *work)
+            self._trained(sheet, _ROOM.slots, _ROOM.keys)
         elif mode == "greedy":
             decoders.greedy(sheet, self.slots(sheet), self.statistics.cpr)
         else:

@@ -30,7 +30,7 @@ class Phrases(NamedTuple):
 
 
 @kernel
-def apply_phrases(sheet: np.ndarray, phrases: Phrases, reason: int) -> None:
+def apply_phrases(phrases: Phrases, reason: int, sheet: np.ndarray) -> None:
     """Make one token of each leftmost, longest rule that fits. `reason` is BY_USER or BY_IDIOM."""
     floor = FIT if reason == BY_IDIOM else -(2**31)
     done = 0

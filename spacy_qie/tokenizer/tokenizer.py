@@ -1,7 +1,7 @@
 """Cutting text: the Unicode rules, the user's rules, a decoder, idioms, then listed words."""
 
 import threading
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,15 +14,14 @@ from ..files.pipelines import DEFAULT_PIPELINE, component_folder
 from ..files.storage import Arrays, Format, pack_strings, unpack_strings
 from ..files.word_lists import read_word_list
 from ..kernels.key_table import MAX_ROWS
-from ..text.batch import BY_USER, MARGIN, Batch, decode
+from ..text.batch import MARGIN, Batch, decode
 from ..text.tokens import words_of
 from .decoders import UNIT
 from .explanation import Gap, explain
 from .model import MODES, Model
-from .phrases import apply_phrases
 from .rules import apply_rules
 from .table import MAX_LENGTH
-from .user_words import HINT, RULE, UserWords, check_word
+from .user_words import HINT, RULE, check_word, compile_words
 
 MODEL_FILE, WORDS_FILE = "model.npz", "words.npz"
 _MAX_COUNT = 2**63 - 1
@@ -42,17 +41,18 @@ class _Steps(NamedTuple):
 
     model: Model
     mode: str
-    rules: UserWords | None = None
-    listed: UserWords | None = None
+    force_words: Callable[[np.ndarray], None] | None = None
+    weigh_words: Callable[[np.ndarray], None] | None = None
 
-    def __call__(self, texts: Sequence[str]) -> Batch:
-        batch = decode(texts, self.model.characters)
+    def tokenize(self, texts: Sequence[str]) -> Batch:
+        model, mode, force_words, weigh_words = self
+        batch = decode(texts, model.characters)
         apply_rules(sheet := batch.sheet)
-        if self.rules:
-            apply_phrases(sheet, self.rules.phrases, BY_USER)
-        self.model.cut(sheet, self.mode)
-        if self.listed:
-            self.listed.weigh(sheet)
+        if force_words:
+            force_words(sheet)
+        model.cut(sheet, mode)
+        if weigh_words:
+            weigh_words(sheet)
         return batch
 
 
@@ -100,7 +100,7 @@ class Tokenizer(StoredAsFiles):
 
     def tokenize(self, texts: Sequence[str]) -> Batch:
         """The texts on a sheet whose gaps are all settled."""
-        return (self._steps or self._prepare())(texts)
+        return (self._steps or self._prepare()).tokenize(texts)
 
     def cut(self, text: str, *, search: bool = False) -> list[str]:
         """The words and whitespace of `text`. `search` puts the words inside each before it."""
@@ -189,16 +189,13 @@ class Tokenizer(StoredAsFiles):
     def _prepare(self) -> _Steps:
         with _CHANGING:
             if self._steps is None:
-                steps, counts = _Steps(self.model, self.mode), set(self._counts.values())
                 if self.mode == "trained" and self.model.bias is None:
                     raise InputError(
                         'This tokenizer was trained without gold: set mode = "lattice".'
                     )
-                if counts:
-                    words = UserWords.of(self._counts, self.model.characters, steps)
-                    rules, listed = RULE in counts, counts != {RULE}
-                    steps = _Steps(*steps[:2], words if rules else None, words if listed else None)
-                self._steps = steps
+                plain = _Steps(self.model, self.mode)
+                own = compile_words(self._counts, self.model.characters, plain.tokenize)
+                self._steps = _Steps(self.model, self.mode, *own)
             return self._steps
 
     def _set(self, model: Model, counts: dict[str, int]) -> None:

@@ -13,15 +13,16 @@ from typing import NamedTuple
 import numpy as np
 
 from ..errors import InputError
-from ..kernels import helper, kernel
+from ..kernels import bind, helper, kernel
 from ..kernels.hashing import EMPTY_KEY, extend
 from ..kernels.key_table import NO_ROW, first_row, may_hold
-from ..text.batch import BY_LIST, BY_USER, OPEN, SOLID, Batch
+from ..text.batch import BY_LIST, BY_USER, OPEN, SOLID, Batch, records
 from ..text.folding import to_codes
 from ..workers import batched
 from .decoders import UNIT
-from .phrases import ALWAYS, FIT, Phrases, make_token
+from .phrases import ALWAYS, FIT, Phrases, apply_phrases, make_token
 
+Step = Callable[[np.ndarray], None]
 MAX_LENGTH = 200
 RULE, HINT = -1, -2  # in place of a count
 _NO_WORD = -ALWAYS  # the weight of a count of 0
@@ -40,33 +41,29 @@ _HINT_COUNT = 100
 _STEP = np.dtype([("total", np.int64), ("end", np.int64)])
 
 
-class UserWords(NamedTuple):
-    phrases: Phrases
-    is_new: np.ndarray
+def compile_words(
+    counts: Mapping[str, int], characters: np.ndarray, tokenize: Callable[[Sequence[str]], Batch]
+) -> tuple[Step | None, Step | None]:
+    """The steps before and after the decoder. Of two words that fold alike, the later counts.
 
-    @classmethod
-    def of(
-        cls,
-        counts: Mapping[str, int],
-        characters: np.ndarray,
-        tokenize: Callable[[Sequence[str]], Batch],
-        weighting: Weighting = WEIGHTING,
-    ) -> "UserWords":
-        """`tokenize` knows no user's words. Of two that fold alike, the later counts."""
-        words, numbers = list(counts)[::-1], np.fromiter(counts.values(), np.int64)[::-1]
-        phrases, is_new = Phrases.of(words, characters), np.zeros(len(words), np.bool_)
-        if (numbers != RULE).any():
-            is_new = np.concatenate([_is_split(tokenize(part)) for part in batched(words)])
-            gaps = np.fromiter(map(len, words), np.int16) - 1
-            odds = np.where(is_new, weighting.new * gaps, weighting.known)
-            odds += weighting.log_count * np.log(np.where(numbers > 0, numbers, _HINT_COUNT))
-            special = [numbers == RULE, numbers == 0], [ALWAYS, _NO_WORD]
-            phrases.weights[:] = np.select(*special, (odds * UNIT).round())
-        return cls(phrases, is_new)
-
-    def weigh(self, sheet: np.ndarray) -> None:
-        """On a settled sheet, make tokens of the disjoint words that gain most together."""
-        _weigh(sheet, self, np.zeros(len(sheet) + 1, _STEP))
+    `tokenize` knows no user's words.
+    """
+    if not counts:
+        return None, None
+    words, numbers = list(counts)[::-1], np.fromiter(counts.values(), np.int64)[::-1]
+    phrases, is_rule = Phrases.of(words, characters), numbers == RULE
+    force = bind(apply_phrases, phrases, BY_USER) if is_rule.any() else None
+    if is_rule.all():
+        return force, None
+    is_new = np.concatenate([_is_split(tokenize(part)) for part in batched(words)])
+    gaps = np.fromiter(map(len, words), np.int16) - 1
+    odds = np.where(is_new, WEIGHTING.new * gaps, WEIGHTING.known)
+    odds += WEIGHTING.log_count * np.log(np.where(numbers > 0, numbers, _HINT_COUNT))
+    phrases.weights[:] = np.select(
+        [is_rule, numbers == 0], [ALWAYS, _NO_WORD], np.rint(odds * UNIT)
+    )
+    weigh = bind(_weigh, phrases, is_new)
+    return force, lambda sheet: weigh(sheet, records(len(sheet) + 1, _STEP))
 
 
 def check_word(word: object) -> str:
@@ -86,9 +83,12 @@ def _is_split(batch: Batch) -> np.ndarray:
 
 
 @kernel
-def _weigh(sheet: np.ndarray, words: UserWords, steps: np.ndarray) -> None:
-    """A step has the highest gain from its column on, and the end of the word that starts it."""
-    table, weights = words.phrases
+def _weigh(phrases: Phrases, is_new: np.ndarray, sheet: np.ndarray, steps: np.ndarray) -> None:
+    """Make tokens of the disjoint words that gain most together, on a settled sheet.
+
+    A step has the highest gain from its column on, and the end of the word that starts it.
+    """
+    table, weights = phrases
     for start in range(len(sheet) - 1, 0, -1):
         step, key, inner = steps[start], EMPTY_KEY, 0
         step.total = steps[start + 1].total
@@ -101,7 +101,7 @@ def _weigh(sheet: np.ndarray, words: UserWords, steps: np.ndarray) -> None:
                 _split(sheet, start, end)
             elif row != NO_ROW and weights[row] != ALWAYS and sheet[end].verdict > -SOLID:
                 edges = min(_odds(sheet, start), 0) + min(_odds(sheet, end), 0)
-                gain = weights[row] + edges - (0 if words.is_new[row] else inner)
+                gain = weights[row] + edges - (0 if is_new[row] else inner)
                 if gain > 0 and gain + steps[end].total >= step.total:
                     step.total, step.end = gain + steps[end].total, end
             if sheet[end].verdict == BY_USER:

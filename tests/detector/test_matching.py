@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from spacy_qie.detector.finder import Finder, Weights
 
 from spacy_qie.corpus.indexing import build_index
 from spacy_qie.detector import slips as spelling
@@ -14,7 +15,6 @@ from spacy_qie.detector.alphabet import Alphabet, pack
 from spacy_qie.detector.context import IMPOSSIBLE, REACH, readings
 from spacy_qie.detector.evidence import FIELDS, NATS_PER_LEVEL, WORD_COUNT, Evidence, compile_table
 from spacy_qie.detector.features import MEASURES, SYMBOLS
-from spacy_qie.detector.finder import Finder, Weights
 from spacy_qie.detector.slips import LIKENESS_COLUMNS, sound_slips
 from spacy_qie.lexicon import glosses
 from spacy_qie.lexicon.entries import LABELS, Entry, Lexicon

@@ -12,9 +12,9 @@ from spacy.matcher import Matcher, PhraseMatcher
 from spacy.symbols import IDS
 from spacy.tokens import Doc
 from spacy.training import Example
+from spacy_qie.garbage import rare_collection
 
 from spacy_qie.errors import InputError, QieError
-from spacy_qie.garbage import rare_collection
 from spacy_qie.pipeline import attributes
 
 OURS = {"nlp": {"tokenizer": {"@tokenizers": "spacy_qie.CprTokenizer.v1"}}}

@@ -6,13 +6,13 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from spacy_qie.tokenizer.segmenter import Segmenter
 
 from spacy_qie.kernels.hashing import keys_of, perfect_hash
 from spacy_qie.text.folding import Folding, from_codes, to_codes
 from spacy_qie.tokenizer import decoders
 from spacy_qie.tokenizer.model import Model
 from spacy_qie.tokenizer.ngrams import Ngrams
-from spacy_qie.tokenizer.segmenter import Segmenter
 from spacy_qie.tokenizer.table import MAX_LENGTH, REACH, slots_of
 
 ALPHABET = "山水风云"

@@ -8,7 +8,6 @@ import pytest
 import regex
 from hypothesis import given
 from hypothesis import strategies as st
-
 from spacy_qie.tokenizer.segmenter import MODES, Segmenter
 
 LINES = (Path(__file__).parent / "cases.jsonl").read_text(encoding="utf-8").splitlines()

@@ -3,12 +3,12 @@ from pathlib import Path
 import pytest
 import spacy
 from spacy.tokens import Doc, DocBin
+from spacy_qie.tokenizer.segmenter import Segmenter
 
 from spacy_qie.corpus.indexing import build_index
 from spacy_qie.errors import InputError, MissingError
 from spacy_qie.pipeline.gold import read_any_gold
 from spacy_qie.tokenizer.gold import word_scores
-from spacy_qie.tokenizer.segmenter import Segmenter
 from spacy_qie.training.tokenizer.labelling import Jury, TeacherRecipe
 
 CONFIG = Path(__file__).parents[2] / "configs" / "tokenizer.cfg"

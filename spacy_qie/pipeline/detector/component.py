@@ -111,11 +111,12 @@ class DetectorComponent(Detector, TrainablePipe):
         if (lexicon is None) != (evidence is None):
             raise InputError("Give the detector both a lexicon and its evidence, or neither.")
         if lexicon is None or evidence is None:
-            self._lookup = self.data
+            self._follow_model()
             return
         entries = Lexicon.from_entries(read_entries(lexicon))
-        self._lookup = Lookup(entries, Evidence.load(Path(evidence)))
-        self._set_network(network_of(self.model.initialize()))
+        self._set(
+            Lookup(entries, Evidence.load(Path(evidence))), network_of(self.model.initialize())
+        )
 
     def update(
         self,
@@ -144,17 +145,17 @@ class DetectorComponent(Detector, TrainablePipe):
 
     def finish_update(self, sgd: Optimizer) -> None:
         self.model.finish_update(sgd)
-        self._set_network(network_of(self.model))
+        self._follow_model()
 
     @contextlib.contextmanager
     def use_params(self, params: dict) -> Iterator[None]:
-        self._lookup = self.data
+        self._follow_model()
         try:
             with self.model.use_params(params):
-                self._set_network(network_of(self.model))
+                self._follow_model()
                 yield
         finally:
-            self._set_network(network_of(self.model))
+            self._follow_model()
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         """The scorer's figures, and `qie_model_f`: the model's F without the lexicon."""
@@ -177,6 +178,9 @@ class DetectorComponent(Detector, TrainablePipe):
     def _load(self, sources: Sources) -> None:
         super()._load(sources)
         set_network(self.model, self._network)
+
+    def _follow_model(self) -> None:
+        self._set(self.data, network_of(self.model))
 
     def _annotate(self, doc: Doc, matches: Sequence[Match], in_place: bool = False) -> Doc:
         if matches:
