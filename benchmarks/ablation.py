@@ -4,7 +4,7 @@ import spacy
 
 from spacy_qie.tokenizer.gold import read_gold, word_scores
 from spacy_qie.tokenizer.segmenter import Segmenter
-from spacy_qie.training.tokenizer.evidence import CorpusEvidence
+from spacy_qie.training.tokenizer.evidence import CorpusStatistics
 from spacy_qie.training.tokenizer.features import corpus_features, read_word_lists
 from spacy_qie.training.tokenizer.fitness import estimate_words
 from spacy_qie.training.tokenizer.trainer import Trainer, adapt
@@ -30,7 +30,7 @@ def main():
         return name, f"{scores.f1:.4f}", scores.oov_recall
 
     index = training_index(arguments)
-    corpus = CorpusEvidence(index.ngrams)
+    corpus = CorpusStatistics(index.ngrams)
     lists = read_word_lists(built(arguments, "words", "lists"))
     shipped = spacy.load(arguments.model).tokenizer.model
     trainer = Trainer(index.folding, gold, lists, shipped.idioms)

@@ -77,10 +77,10 @@ def _find(
     index: "CorpusIndex", kind: Kind, model: str, options: dict[str, Any]
 ) -> tuple[tuple[str, ...], list[Any]]:
     from ..expressions.constructions import Construction, find_constructions
-    from ..expressions.multiword import Expression, extract_expressions
+    from ..expressions.multiword import Multiword, extract_expressions
 
     if kind == "expressions":
-        return Expression._fields, extract_expressions(index, **options)
+        return Multiword._fields, extract_expressions(index, **options)
     if kind == "constructions":
         if "around" not in options:
             raise InputError("Constructions are found around a word: name one with --around.")
@@ -90,10 +90,10 @@ def _find(
 
     segmenter = load_cutter(model).segmenter
     if kind == "words":
-        return Expression._fields, find_new_words(index, segmenter, **options)
+        return Multiword._fields, find_new_words(index, segmenter, **options)
     detectors: list[Any] = [p for _, p in load_pipeline(model).pipeline if hasattr(p, "lookup")]
 
     def is_idiom_or_name(text: str) -> bool:
         return any((entry := d.lookup(text)) and entry.label != "PREFAB" for d in detectors)
 
-    return Expression._fields, find_prefabs(index, segmenter, exclude=is_idiom_or_name, **options)
+    return Multiword._fields, find_prefabs(index, segmenter, exclude=is_idiom_or_name, **options)

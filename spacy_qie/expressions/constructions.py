@@ -44,7 +44,7 @@ class _Layer(NamedTuple):
     names: dict[int, str] | None
 
 
-class _Grown(NamedTuple):
+class _Pattern(NamedTuple):
     """A pattern, the occurrences that it fits, and the columns of its two ends in each."""
 
     parts: tuple[str, ...]
@@ -72,8 +72,8 @@ def find_constructions(
     if any(element.gap for element in centre.elements):
         raise InputError(f"Constructions grow around words without a gap, and {around} has one.")
     spans = sample_evenly(centre.spans(), SAMPLE)
-    growth = _Growth(index, spans, len(centre.elements), gap, max(min_frequency, 3))
-    grown = [pattern for pattern in growth.run(around) if pattern.has_word]
+    search = _BeamSearch(index, spans, len(centre.elements), gap, max(min_frequency, 3))
+    grown = [pattern for pattern in search.run(around) if pattern.has_word]
     found = []
     for pattern in _unnested(grown, len(spans)):
         text = " ".join(pattern.parts)
@@ -82,7 +82,7 @@ def find_constructions(
         counts = Query(index, text, gap=gap).association()
         if counts.score is not None and counts.score >= min_cpr:
             middle = len(pattern.rows) // 2
-            start, last = spans[pattern.rows[middle], 0] + pattern.ends[middle] - growth.reach
+            start, last = spans[pattern.rows[middle], 0] + pattern.ends[middle] - search.reach
             found.append(
                 Construction(text, counts.frequency, counts.score, index.text(start, last + 1))
             )
@@ -96,7 +96,7 @@ def _least_cpr(found: Construction) -> float:
     return (found.cpr + doubt / 2 - spread) / (1 + doubt)
 
 
-class _Growth:
+class _BeamSearch:
     def __init__(
         self, index: CorpusIndex, spans: np.ndarray, length: int, gap: int, minimum: int
     ) -> None:
@@ -120,10 +120,10 @@ class _Growth:
         shares = (np.bincount(ids[sample], minlength=len(numbers)) + 1) / len(sample)
         return _Layer(ids[self.forms], shares, {n: f"<{name}>" for name, n in numbers.items()})
 
-    def run(self, around: str) -> list[_Grown]:
+    def run(self, around: str) -> list[_Pattern]:
         ends = np.tile([self.reach, self.reach + self.length - 1], (len(self.forms), 1))
         beam, grown = (
-            [_Grown((around,), np.arange(len(ends)), ends, np.zeros(len(ends), np.bool_))],
+            [_Pattern((around,), np.arange(len(ends)), ends, np.zeros(len(ends), np.bool_))],
             [],
         )
         for _ in range(min(ADDITIONS, MAX_LENGTH - self.length)):
@@ -133,7 +133,7 @@ class _Growth:
             grown += beam
         return grown
 
-    def _additions(self, pattern: _Grown) -> Iterator[_Grown]:
+    def _additions(self, pattern: _Pattern) -> Iterator[_Pattern]:
         for side in (0, 1):
             for layer in self.layers:
                 yield from self._attracted(pattern, side, layer, 1)
@@ -141,8 +141,8 @@ class _Growth:
                 yield from self._attracted(pattern, side, self.layers[0], self.gap + 1)
 
     def _attracted(
-        self, pattern: _Grown, side: int, layer: _Layer, places: int
-    ) -> Iterator[_Grown]:
+        self, pattern: _Pattern, side: int, layer: _Layer, places: int
+    ) -> Iterator[_Pattern]:
         """The pattern with each value that is drawn to the `places` on one side of it."""
         columns = pattern.ends[:, [side]] + (2 * side - 1) * np.arange(1, places + 1)
         rows = pattern.rows[:, None]
@@ -166,7 +166,7 @@ class _Growth:
             gap, filled = ("…",) * (places > 1), pattern.filled[fits] | (nearest[fits] > 0)
             if "…" in pattern.parts + gap and 1 - filled.mean() >= NESTED_SHARE:
                 continue
-            yield _Grown(
+            yield _Pattern(
                 pattern.parts + gap + added if side else added + gap + pattern.parts,
                 pattern.rows[fits],
                 ends,
@@ -193,9 +193,9 @@ def _log_likelihood(observed: np.ndarray, trials: int, chance: np.ndarray) -> np
     return 2 * (counts * np.log(np.maximum(counts, 1) / np.maximum(expected, 1e-12))).sum(axis=0)
 
 
-def _unnested(patterns: list[_Grown], occurrences: int) -> list[_Grown]:
+def _unnested(patterns: list[_Pattern], occurrences: int) -> list[_Pattern]:
     """Drop each pattern whose occurrences mostly belong to one that says more."""
-    kept: list[_Grown] = []
+    kept: list[_Pattern] = []
     members = np.zeros((len(patterns), occurrences), np.bool_)
     for pattern in sorted(patterns, key=lambda p: (-p.weight, -len(p.rows))):
         shared = members[: len(kept), pattern.rows].sum(axis=1)

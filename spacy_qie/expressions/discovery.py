@@ -9,7 +9,7 @@ from ..corpus.index import CorpusIndex
 from ..corpus.ngrams import NgramTable
 from ..errors import InputError
 from ..tokenizer.segmenter import Segmenter
-from .multiword import Candidates, Expression, Measure, chosen_lengths, ranked, select
+from .multiword import Candidates, Measure, Multiword, chosen_lengths, ranked, select
 from .prefabs import extract_prefabs
 
 SAMPLE = 15  # occurrences that the tokenizer looks at
@@ -27,7 +27,7 @@ def find_prefabs(
     min_frequency: int = 5,
     min_cpr: float = 0.0,
     exclude: Callable[[str], bool] | None = None,
-) -> list[Expression]:
+) -> list[Multiword]:
     """The four-grams of the paper's procedure that begin and end on word boundaries."""
     table = _character_table(index)
     rows = extract_prefabs(table, min_frequency).rows
@@ -48,7 +48,7 @@ def find_new_words(
     limit: int = 100,
     min_frequency: int = 5,
     min_cpr: float = STRONG,
-) -> list[Expression]:
+) -> list[Multiword]:
     """N-grams that hold together inside, are free at both ends, and are new to the tokenizer."""
     table, levels = _character_table(index), []
     for length in chosen_lengths(index, lengths or range(2, min(table.max_length, 4) + 1)):

@@ -17,7 +17,7 @@ FORMAT = Format("list of multiword expressions", 1, "give qie_multiword its inde
 _SCHEMA = {"keys": (np.uint8, 1), "counts": (np.uint32, 2), "folding": (np.uint32, 2)}
 
 
-class Phrase(NamedTuple):
+class Match(NamedTuple):
     """Tokens `start:end` of a text."""
 
     start: int
@@ -25,7 +25,7 @@ class Phrase(NamedTuple):
     counts: Association
 
 
-class Phrasebook:
+class MultiwordMatcher:
     """A key is an expression's folded items, joined by `separator`: a space, or nothing."""
 
     def __init__(self, keys: list[str], counts: np.ndarray, folding: Folding, separator: str):
@@ -41,7 +41,7 @@ class Phrasebook:
     @classmethod
     def from_index(
         cls, index: CorpusIndex, min_cpr: float, min_frequency: int, limit: int
-    ) -> "Phrasebook":
+    ) -> "MultiwordMatcher":
         """The `limit` most frequent expressions that are fixed enough, without fragments."""
         table = index.ngrams
         found: list[tuple[int, int, str]] = []
@@ -57,29 +57,29 @@ class Phrasebook:
     def key(self, token: str) -> str:
         return word_key(self.folding, token)
 
-    def find(self, keys: Sequence[str], min_cpr: float, min_frequency: int) -> list[Phrase]:
+    def find(self, keys: Sequence[str], min_cpr: float, min_frequency: int) -> list[Match]:
         """Expressions over whole tokens. Of two that overlap, the longer or more fixed one wins."""
-        phrases = [
-            phrase
-            for phrase in self._all(keys)
-            if phrase.counts.frequency >= min_frequency and (phrase.counts.score or 0) >= min_cpr
+        matches = [
+            match
+            for match in self._all(keys)
+            if match.counts.frequency >= min_frequency and (match.counts.score or 0) >= min_cpr
         ]
-        phrases.sort(key=lambda phrase: (phrase.start - phrase.end, -(phrase.counts.score or 0)))
+        matches.sort(key=lambda match: (match.start - match.end, -(match.counts.score or 0)))
         taken: set[int] = set()
         kept = []
-        for phrase in phrases:
-            if taken.isdisjoint(covered := range(phrase.start, phrase.end)):
+        for match in matches:
+            if taken.isdisjoint(covered := range(match.start, match.end)):
                 taken.update(covered)
-                kept.append(phrase)
+                kept.append(match)
         return sorted(kept)
 
-    def _all(self, keys: Sequence[str]) -> Iterator[Phrase]:
+    def _all(self, keys: Sequence[str]) -> Iterator[Match]:
         rows = self._rows
         for start, key in enumerate(keys):
             end = start + 1
             while (row := rows.get(key)) is not None:
                 if row >= 0:
-                    yield Phrase(start, end, Association(*self.counts[row].tolist()))
+                    yield Match(start, end, Association(*self.counts[row].tolist()))
                 if end == len(keys):
                     break
                 key, end = key + self.separator + keys[end], end + 1
@@ -91,7 +91,7 @@ class Phrasebook:
         )
 
     @classmethod
-    def load(cls, source: bytes | Path) -> "Phrasebook":
+    def load(cls, source: bytes | Path) -> "MultiwordMatcher":
         arrays, meta = FORMAT.unpack(source, _SCHEMA)
         keys, counts = unpack_strings(arrays["keys"]), arrays["counts"]
         FORMAT.require(counts.shape == (len(keys), 2), "its counts do not fit")

@@ -22,7 +22,7 @@ NESTED_SHARE = 2 / 3  # of a fragment's occurrences lie in one longer n-gram
 NESTED_ENTROPY = 0.87
 
 
-class Expression(NamedTuple):
+class Multiword(NamedTuple):
     expression: str
     frequency: int
     cpr: float
@@ -71,7 +71,7 @@ def extract_expressions(
     min_frequency: int = 3,
     min_cpr: float = 0.0,
     nested: bool = False,
-) -> list[Expression]:
+) -> list[Multiword]:
     """The best n-grams by one measure. `nested` keeps the fragments of longer ones."""
     table = index.ngrams
     levels = (
@@ -115,13 +115,13 @@ def ranked(
     rank: Measure,
     limit: int,
     accept: Callable[[str], bool] | None = None,
-) -> list[Expression]:
+) -> list[Multiword]:
     """The best accepted ones of all levels, each spelt as the corpus mostly spells it."""
     if rank not in get_args(Measure):
         raise InputError(f"There is no measure {rank!r}: use {', '.join(get_args(Measure))}.")
     require_range("The limit", limit, 1, 10**9)
     merged = heapq.merge(*(_in_order(level, rank) for level in levels), key=itemgetter(0))
-    spelt = (Expression(index.spelling(codes), *measures) for _, codes, measures in merged)
+    spelt = (Multiword(index.spelling(codes), *measures) for _, codes, measures in merged)
     return list(islice((e for e in spelt if not accept or accept(e.expression)), limit))
 
 
@@ -134,7 +134,7 @@ def _in_order(level: Candidates, rank: Measure) -> Iterator[tuple[Any, np.ndarra
         is_next = keys <= np.partition(keys, size - 1)[size - 1]
         order = np.argsort(keys[is_next], kind="stable")
         batch = replace(level, rows=rows[is_next][order])
-        columns = [getattr(batch, name) for name in Expression._fields[1:]]
+        columns = [getattr(batch, name) for name in Multiword._fields[1:]]
         for k, key in enumerate(keys[is_next][order]):
             yield (key.real, key.imag), batch.codes[k], [column[k].item() for column in columns]
         keys, rows, size = keys[~is_next], rows[~is_next], 8 * size

@@ -9,7 +9,7 @@ from .compoundness import han_characters
 from .encoder import Encoder
 from .opacity import OpacityModel
 from .scorer import Scorer
-from .scores import DIGITS, MAX_LENGTH, Evidence, Scores, Variation
+from .scores import DIGITS, MAX_LENGTH, ScoreReport, Scores, Variation
 from .snippets import CONTEXTS, Snippet, corpus_snippets
 from .table import Distribution
 
@@ -38,7 +38,7 @@ class ContextualScorer(Scorer):
         forms = (form for _, _, form in occurrences)
         return list(map(self._compositeness, forms, self.encoder.vectors(snippets)))
 
-    def evidence(self, text: str, variants: int) -> Evidence:
+    def evidence(self, text: str, variants: int) -> ScoreReport:
         ids = self.senses.ids[self.senses.choose(self.table.folding(text)) or []].tolist()
         senses = list(zip(han_characters(text), ids, strict=False))
         return super().evidence(text, variants)._replace(senses=senses)

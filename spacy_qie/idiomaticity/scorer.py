@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from ..errors import InputError
 from ..text.scripts import lean, to_traditional
 from .compoundness import CharacterVectors, han_characters
-from .scores import SCORES, Evidence, Scores, Variation
+from .scores import SCORES, ScoreReport, Scores, Variation
 from .table import Distribution, ScoreTable
 
 if TYPE_CHECKING:
@@ -51,7 +51,7 @@ class Scorer:
             if (percentile := among.percentile(value)) is not None
         }
 
-    def evidence(self, text: str, variants: int) -> Evidence:
+    def evidence(self, text: str, variants: int) -> ScoreReport:
         folded = self.table.folding(text)
         row = self.table.find(folded)
         variation = self._count(text, variants)
@@ -66,7 +66,7 @@ class Scorer:
         pairs = zip(map("".join, itertools.pairwise(characters)), terms, strict=False)
         senses = zip(characters, [] if row is None else self.table.senses(row), strict=False)
         percentiles = self._percentiles(scores)
-        return Evidence(text, scores, percentiles, variation, list(pairs), list(senses))
+        return ScoreReport(text, scores, percentiles, variation, list(pairs), list(senses))
 
     def _scores(self, text: str, variation: Variation | None) -> Scores:
         """`variation` is as counted in the index, if there is one."""

@@ -46,7 +46,7 @@ class Variation(NamedTuple):
         return math.log((altered + 1) / self.frequency) if self.frequency else None
 
 
-class Evidence(NamedTuple):
+class ScoreReport(NamedTuple):
     text: str
     scores: Scores
     percentiles: dict[str, float]

@@ -13,7 +13,7 @@ from ..files.parts import Sources, StoredAsFiles
 from ..files.pipelines import DEFAULT_PIPELINE, component_folder
 from ..idiomaticity.compoundness import CharacterVectors
 from ..idiomaticity.scorer import Scorer
-from ..idiomaticity.scores import SCORES, Evidence, Scores
+from ..idiomaticity.scores import SCORES, ScoreReport, Scores
 from ..idiomaticity.table import ScoreTable
 
 if TYPE_CHECKING:
@@ -65,7 +65,7 @@ class IdiomaticityScorer(StoredAsFiles):
         """The scores of an expression in either script."""
         return self.scorer.rate(text)[0]
 
-    def evidence(self, text: str, variants: int = 10) -> Evidence:
+    def evidence(self, text: str, variants: int = 10) -> ScoreReport:
         """The scores with their percentiles, counts, commonest variants, pairs and senses."""
         return self.scorer.evidence(text, variants)
 

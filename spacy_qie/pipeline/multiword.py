@@ -8,7 +8,7 @@ from spacy.tokens import Doc, Span
 from ..corpus.association import require_range
 from ..corpus.index import CorpusIndex
 from ..errors import InputError, MissingError
-from ..expressions.matcher import Phrasebook
+from ..expressions.matcher import MultiwordMatcher
 from ..files.opener import StrPath
 from ..files.parts import Sources, StoredAsFiles
 from .word_reader import UNSPACED_LANGUAGES
@@ -27,7 +27,7 @@ class MultiwordMarker(StoredAsFiles):
         if not 0 <= min_cpr <= 1:
             raise InputError(f"min_cpr is {min_cpr}: choose a number from 0 to 1.")
         self.spans_key, self.min_cpr, self.min_frequency = spans_key, min_cpr, min_frequency
-        self.phrasebook: Phrasebook | None = None
+        self.matcher: MultiwordMatcher | None = None
         self._known: dict[int, str] = {}
         _add_extensions()
 
@@ -35,7 +35,7 @@ class MultiwordMarker(StoredAsFiles):
         """Take the index's `limit` most frequent expressions that meet the settings."""
         require_range("The limit", limit, 1, 10**9)
         index = index if isinstance(index, CorpusIndex) else CorpusIndex.from_disk(index)
-        self._use(Phrasebook.from_index(index, self.min_cpr, self.min_frequency, limit))
+        self._use(MultiwordMatcher.from_index(index, self.min_cpr, self.min_frequency, limit))
 
     def initialize(
         self,
@@ -49,26 +49,26 @@ class MultiwordMarker(StoredAsFiles):
             self.use_index(index, limit=limit)
 
     def __call__(self, doc: Doc) -> Doc:
-        if self.phrasebook is None:
+        if self.matcher is None:
             raise MissingError("qie_multiword has no expressions: call its use_index(folder).")
-        numbers, keys = self._keys(doc, self.phrasebook)
+        numbers, keys = self._keys(doc, self.matcher)
         _add_extensions()  # a spawned process gets this object without running __init__
         spans = []
-        for start, end, counts in self.phrasebook.find(keys, self.min_cpr, self.min_frequency):
+        for start, end, counts in self.matcher.find(keys, self.min_cpr, self.min_frequency):
             span = Span(doc, numbers[start], numbers[end - 1] + 1, (counts.strength or "").upper())
             span._.association, span._.corpus_frequency = counts.score, counts.frequency
             spans.append(span)
         doc.spans[self.spans_key] = spans
         return doc
 
-    def _keys(self, doc: Doc, phrasebook: Phrasebook) -> tuple[list[int], list[str]]:
+    def _keys(self, doc: Doc, matcher: MultiwordMatcher) -> tuple[list[int], list[str]]:
         """The numbers and keys of the tokens, less the white space that an index skips too."""
         known = self._known = self._known if len(self._known) < _KNOWN_TOKENS else {}
         orths = doc.to_array("ORTH").tolist()
         for orth in set(orths).difference(known):
-            known[orth] = phrasebook.key(doc.vocab.strings[orth])
+            known[orth] = matcher.key(doc.vocab.strings[orth])
         keys = [known[orth] for orth in orths]
-        if not phrasebook.separator:  # among characters, a space is a position
+        if not matcher.separator:  # among characters, a space is a position
             numbers = sorted([*range(len(doc)), *doc.to_array("SPACY").nonzero()[0].tolist()])
             return numbers, [
                 " " if k and numbers[k - 1] == n else keys[n] for k, n in enumerate(numbers)
@@ -79,16 +79,16 @@ class MultiwordMarker(StoredAsFiles):
         ]
         return numbers, [keys[n] for n in numbers]
 
-    def _use(self, phrasebook: Phrasebook | None) -> None:
-        self.phrasebook, self._known = phrasebook, {}
+    def _use(self, matcher: MultiwordMatcher | None) -> None:
+        self.matcher, self._known = matcher, {}
 
     def _files(self) -> dict[str, bytes]:
-        return {FILE: self.phrasebook.to_bytes() if self.phrasebook else b""}
+        return {FILE: self.matcher.to_bytes() if self.matcher else b""}
 
     def _load(self, sources: Sources) -> None:
         source = sources[FILE]
         data = source if isinstance(source, bytes) else source.read_bytes()
-        self._use(Phrasebook.load(data) if data else None)
+        self._use(MultiwordMatcher.load(data) if data else None)
 
 
 def _add_extensions() -> None:

@@ -16,7 +16,7 @@ from spacy_qie.corpus.counting import TableSettings
 from spacy_qie.corpus.indexing import build_index
 from spacy_qie.errors import InputError, MissingError, StorageError
 from spacy_qie.expressions.constructions import find_constructions
-from spacy_qie.expressions.matcher import FORMAT, Phrasebook
+from spacy_qie.expressions.matcher import FORMAT, MultiwordMatcher
 from spacy_qie.expressions.multiword import extract_expressions
 from spacy_qie.files.records import read_rows
 from spacy_qie.pipeline.word_reader import WordReader
@@ -228,4 +228,4 @@ def test_stored_expressions_that_make_no_sense_are_refused(keys, counts):
         "folding": np.empty((0, 2), np.uint32),
     }
     with pytest.raises(StorageError, match="damaged"):
-        Phrasebook.load(FORMAT.pack(arrays))
+        MultiwordMatcher.load(FORMAT.pack(arrays))

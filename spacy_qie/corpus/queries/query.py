@@ -10,7 +10,7 @@ from ..association import GAP, MAX_WINDOW, WIDENING, WINDOW, Association, requir
 from ..concordance import Context, sample_evenly
 from ..vocabulary import BOUNDARY, UNKNOWN, Vocabulary, Words
 from .patterns import Element, Option, PatternError, parse
-from .search import Search, Steps, Test, hash_stretches
+from .search import Constraint, Search, Steps, hash_stretches
 
 if TYPE_CHECKING:
     from ..index import CorpusIndex
@@ -124,9 +124,9 @@ class Query:
 
     def _searches(self) -> Iterator[tuple[Search, int]]:
         """The search of each shard, and what turns its positions into those of the corpus."""
-        tests = [_test(self.index.vocabulary, options) for options in self.choices]
+        constraints = [_constraint(self.index.vocabulary, options) for options in self.choices]
         for shard, offset in zip(self.index.shards, self.index.offsets, strict=False):
-            yield Search(shard, tests), offset - shard.start
+            yield Search(shard, constraints), offset - shard.start
 
     def _slots(self) -> Iterator[tuple[str, int, bool]]:
         """Each slot's name, its element, and whether it is the gap before that element."""
@@ -190,7 +190,7 @@ def _fixed_text(options: list[Option]) -> str:
     return options[0].text or "" if len(options) == 1 and not options[0].tag else ""
 
 
-def _test(vocabulary: Vocabulary, options: list[Option]) -> Test:
+def _constraint(vocabulary: Vocabulary, options: list[Option]) -> Constraint:
     table = vocabulary.item_table()
     forms = np.full(len(table), not options)
     for text, lemma, tag, _ in options:
@@ -202,4 +202,4 @@ def _test(vocabulary: Vocabulary, options: list[Option]) -> Test:
     forms[BOUNDARY] = False
     items = np.zeros(vocabulary.size, np.bool_)
     items[table[forms]] = True
-    return Test(forms, items)
+    return Constraint(forms, items)

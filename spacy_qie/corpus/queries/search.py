@@ -15,7 +15,7 @@ Steps = Sequence[tuple[int, int]]  # the least and the most distance from one el
 MOST_POSTING_LISTS = 64  # for more items, one pass over the shard is quicker
 
 
-class Test(NamedTuple):
+class Constraint(NamedTuple):
     """Which forms may stand at a position, and which items these fold to."""
 
     forms: np.ndarray
@@ -25,12 +25,12 @@ class Test(NamedTuple):
 class Search:
     """Starts from the places of the rarest element, and looks outwards from there."""
 
-    def __init__(self, shard: Shard, tests: Sequence[Test]) -> None:
-        self.shard, self.tests = shard, tests
+    def __init__(self, shard: Shard, constraints: Sequence[Constraint]) -> None:
+        self.shard, self.constraints = shard, constraints
         sizes = np.diff(shard.bounds)
-        passing = [test.items[shard.keys] for test in tests]
+        passing = [constraint.items[shard.keys] for constraint in constraints]
         self.rarest = int(np.argmin([sizes[keys].sum() for keys in passing]))
-        forms, keys = tests[self.rarest].forms, np.flatnonzero(passing[self.rarest])
+        forms, keys = constraints[self.rarest].forms, np.flatnonzero(passing[self.rarest])
         if len(keys) > MOST_POSTING_LISTS:
             places = np.flatnonzero(forms.take(shard.forms, mode="clip"))
         else:
@@ -53,11 +53,13 @@ class Search:
         """For each element, positions from which the rest of the pattern can be completed."""
         shard, ends = self.shard, self.anchors
         for k in range(self.rarest, len(steps)):
-            ends = _reached(shard.forms, self.tests[k + 1].forms, ends, *steps[k], 1)
+            ends = _reached(shard.forms, self.constraints[k + 1].forms, ends, *steps[k], 1)
         places = [ends]
         for k in reversed(range(len(steps))):
             later = places[0][::-1].copy()
-            places.insert(0, _reached(shard.forms, self.tests[k].forms, later, *steps[k], -1)[::-1])
+            places.insert(
+                0, _reached(shard.forms, self.constraints[k].forms, later, *steps[k], -1)[::-1]
+            )
         places[0] = places[0][(places[0] >= shard.start) & (places[0] < shard.stop)]
         return places
 

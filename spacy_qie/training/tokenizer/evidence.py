@@ -10,7 +10,7 @@ from ...tokenizer.ngrams import Ngrams, padded
 from ...tokenizer.table import MAX_LENGTH
 
 
-class Evidence(NamedTuple):
+class NgramStatistics(NamedTuple):
     """Columns for some `Ngrams`, 0 where the corpus table lacks one.
 
     An n-gram's freedom on one side is how much more its neighbours there vary than those of the
@@ -27,7 +27,7 @@ class Evidence(NamedTuple):
     pmi: np.ndarray  # with the character at the end where it is weaker
 
 
-class CorpusEvidence:
+class CorpusStatistics:
     def __init__(self, table: NgramTable) -> None:
         self.table = table
         self.lengths = [n for n in range(1, min(table.max_length, MAX_LENGTH) + 1) if len(table[n])]
@@ -39,8 +39,8 @@ class CorpusEvidence:
         chosen = [self.table[n].codes_of(np.flatnonzero(mask)) for n, mask in masks.items()]
         return np.concatenate([padded(codes) for codes in chosen])
 
-    def of(self, ngrams: Ngrams) -> Evidence:
-        found = Evidence(*np.zeros((len(Evidence._fields), len(ngrams))))
+    def of(self, ngrams: Ngrams) -> NgramStatistics:
+        found = NgramStatistics(*np.zeros((len(NgramStatistics._fields), len(ngrams))))
         lengths = ngrams.lengths
         for n, level in self.levels.items():
             wanted = np.flatnonzero(lengths == n)
@@ -49,14 +49,14 @@ class CorpusEvidence:
                 column[wanted[rows >= 0]] = values[rows[rows >= 0]]
         return found
 
-    def fill(self, ngrams: Ngrams) -> Evidence:
+    def fill(self, ngrams: Ngrams) -> NgramStatistics:
         """Write frequency and cpr into `ngrams`, and return all their evidence."""
         evidence = self.of(ngrams)
         ngrams.frequency[:] = evidence.frequency
         ngrams.cpr[:] = np.round(evidence.cpr * CPR_SCALE)
         return evidence
 
-    def _level(self, n: int) -> Evidence:
+    def _level(self, n: int) -> NgramStatistics:
         level = self.table[n]
         left, right, pmi = level.left_entropy, level.right_entropy, np.zeros(len(level), np.float32)
         if n > 1:
@@ -70,7 +70,7 @@ class CorpusEvidence:
             pmi = np.log(level.frequency * np.float32(self.characters) / parts)
         entropies = level.left_entropy, level.right_entropy
         freedoms = left - left.mean(), right - right.mean()
-        return Evidence(level.frequency, level.cpr, *entropies, *freedoms, pmi)
+        return NgramStatistics(level.frequency, level.cpr, *entropies, *freedoms, pmi)
 
     def _end(self, n: int, side: str) -> np.ndarray:
         """The row of each n-gram's first character (its shortest prefix) or last (suffix)."""

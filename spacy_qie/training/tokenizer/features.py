@@ -9,7 +9,7 @@ import numpy as np
 from ...files.records import find_files, read_rows
 from ...tokenizer.decoders import CPR_SCALE, FITNESS_SCALE, NO_WORD
 from ...tokenizer.ngrams import Ngrams
-from .evidence import Evidence
+from .evidence import NgramStatistics
 
 Features = dict[str, np.ndarray]  # under each name, a small number for each n-gram
 
@@ -46,7 +46,7 @@ def table_features(ngrams: Ngrams) -> Features:
     }
 
 
-def corpus_features(ngrams: Ngrams, evidence: Evidence) -> Features:
+def corpus_features(ngrams: Ngrams, evidence: NgramStatistics) -> Features:
     scale = _scale(ngrams.frequency)
     left, right = _band(evidence.left_freedom, 0.5), _band(evidence.right_freedom, 0.5)
     entropies = _band(evidence.left_entropy, 0.7), _band(evidence.right_entropy, 0.7)

@@ -18,7 +18,7 @@ from ...tokenizer.decoders import FITNESS_SCALE, NO_WORD, UNKNOWN_FITNESS
 from ...tokenizer.ngrams import Ngrams
 from ...tokenizer.rules import apply_pair_rules
 from ...tokenizer.table import MAX_LENGTH, find_rows
-from .evidence import CorpusEvidence, Evidence
+from .evidence import CorpusStatistics, NgramStatistics
 
 
 class Recipe(NamedTuple):
@@ -41,7 +41,7 @@ SAMPLE_CHARACTERS = 12_000_000
 _PASSAGE = 2_000
 
 
-def estimate_words(index: CorpusIndex, corpus: CorpusEvidence) -> tuple[Ngrams, np.ndarray]:
+def estimate_words(index: CorpusIndex, corpus: CorpusStatistics) -> tuple[Ngrams, np.ndarray]:
     """Candidate words with their fitness, and how often each is a word in the corpus."""
     candidates = corpus.select({n: _may_be_word(level, n) for n, level in corpus.levels.items()})
     ngrams = Ngrams.blank(candidates)
@@ -77,7 +77,7 @@ def estimate_words(index: CorpusIndex, corpus: CorpusEvidence) -> tuple[Ngrams, 
     return ngrams, counts / share
 
 
-def _may_be_word(level: Evidence, n: int) -> np.ndarray:
+def _may_be_word(level: NgramStatistics, n: int) -> np.ndarray:
     if n == 1:
         return level.frequency > 0
     least_entropy, least_pmi = (0.3, 0) if n == 2 else (0.8, 2)

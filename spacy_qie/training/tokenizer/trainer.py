@@ -14,7 +14,7 @@ from ...tokenizer.decoders import FITNESS_SCALE, TRAINED_LENGTH, UNIT
 from ...tokenizer.model import Model
 from ...tokenizer.ngrams import Ngrams
 from ...tokenizer.table import REACH, find_rows, weights_of
-from .evidence import CorpusEvidence
+from .evidence import CorpusStatistics
 from .features import (
     Features,
     WordList,
@@ -44,7 +44,7 @@ def train(
     index = CorpusIndex.from_disk(index_path)
     if index.has_words or not len(index.ngrams):
         raise InputError(f"{index_path} holds no Chinese characters: index Chinese text.")
-    corpus = CorpusEvidence(index.ngrams)
+    corpus = CorpusStatistics(index.ngrams)
     trainer = Trainer(index.folding, gold, lists, idioms)
     ngrams = trainer.choose_ngrams(corpus, *estimate_words(index, corpus), size)
     features = trainer.features(ngrams) | corpus_features(ngrams, corpus.fill(ngrams))
@@ -84,7 +84,7 @@ class Trainer:
         self.gold_words = symbols_of([word for word, count in counts.items() if count > 1])
 
     def choose_ngrams(
-        self, corpus: CorpusEvidence, words: Ngrams, word_counts: np.ndarray, size: int
+        self, corpus: CorpusStatistics, words: Ngrams, word_counts: np.ndarray, size: int
     ) -> Ngrams:
         """The n-grams that matter most to one decoder or another, and all idioms' starts."""
         taught, taught_counts = self.lessons.count_ngrams(2)
