@@ -42,7 +42,7 @@ def query(
     from ..formats.findings import layout_of, queries_text
 
     index = CorpusIndex.from_disk(folder)
-    queries = [Query(index, readable(pattern), window, gap) for pattern in patterns]
+    queries = [Query(index.corpus, readable(pattern), window, gap) for pattern in patterns]
     width = (7 if index.has_words else 15) if width is None else width
     with output_file(output, inputs=index.paths()) as stream:
         results = [each.run(fillers, lines, width) for each in queries]

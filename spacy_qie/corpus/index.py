@@ -1,8 +1,6 @@
 """A corpus index, and the questions that it answers about n-grams."""
 
-import bisect
 import functools
-import itertools
 import statistics
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -11,13 +9,14 @@ import numpy as np
 
 from ..errors import InputError, MissingError
 from ..files.opener import StrPath, display_name
-from .association import GAP, MAX_LENGTH, MAX_WINDOW, WINDOW, Association, require_range
-from .chains import count_chains, occurrences
-from .concordance import Context, cut_out, sample_evenly
+from .association import GAP, MAX_LENGTH, WINDOW, Association
+from .chains import occurrences
+from .concordance import Context
 from .manifest import MANIFEST, Manifest
 from .ngrams import NgramTable
 from .queries import Query, QueryResult
 from .shard import Shard, item_totals
+from .text import Corpus
 from .verification import verify
 from .vocabulary import Words
 
@@ -28,7 +27,9 @@ SPELLING_SAMPLE = 15
 class CorpusIndex:
     """The memory-mapped index of a corpus of characters or words.
 
-    An n-gram is a string. In an index of words it is words with spaces between, or a list.
+    Make one with `build_index`, or open one with `from_disk`. An n-gram is a string, in either
+    script unless the index was built with `fold=False`. In an index of words it is words with
+    spaces between, or a list of them. An item is one character, or one word.
     """
 
     def __init__(self, folder: Path, manifest: Manifest) -> None:
@@ -37,11 +38,13 @@ class CorpusIndex:
         self.vocabulary = manifest.vocabulary(folder)
         verify(folder, manifest, self.vocabulary)
         self.shards = [Shard(folder / entry.file) for entry in manifest.shards]
-        self._table = NgramTable(folder, manifest.table) if manifest.table else None
-        self.offsets = [0, *itertools.accumulate(map(len, self.shards))]
+        table = NgramTable(folder, manifest.table) if manifest.table else None
+        names = [[display_name(each.name) for each in entry.sources] for entry in manifest.shards]
+        self.corpus = Corpus(self.shards, names, self.vocabulary, table)
 
     @classmethod
     def from_disk(cls, path: StrPath) -> "CorpusIndex":
+        """Open the index in the folder `path`. A damaged one raises a `StorageError`."""
         return cls(Path(path).absolute(), Manifest.read(Path(path) / MANIFEST))
 
     def __reduce__(self) -> tuple[object, tuple[Path]]:
@@ -49,24 +52,26 @@ class CorpusIndex:
 
     def __len__(self) -> int:
         """The number of positions, including those between documents."""
-        return self.offsets[-1]
+        return self.corpus.ends[-1]
 
     @property
     def has_words(self) -> bool:
+        """Whether the items are words rather than characters."""
         return isinstance(self.vocabulary, Words)
 
     @property
     def ngrams(self) -> NgramTable:
-        if self._table is None:
+        """The table of frequent n-grams: `ngrams[n]` has the arrays for those of `n` items."""
+        if self.corpus.table is None:
             raise MissingError(
                 f"The index in {self.folder} has no n-gram table: "
-                "run `qie index` again without --no-table."
+                "build it again without `table=False`."
             )
-        return self._table
+        return self.corpus.table
 
     @functools.cached_property
     def totals(self) -> np.ndarray:
-        """The frequency of each item."""
+        """The frequency of each item, by the number that `encode` gives it."""
         return item_totals(self.shards, self.vocabulary.size)
 
     @functools.cached_property
@@ -80,55 +85,54 @@ class CorpusIndex:
         return [*own, *self.manifest.sources]
 
     def summary(self) -> str:
+        """One line that says how many items the index holds, and from how many files."""
         units, files = self.totals[1:].sum(), len(self.manifest.sources)
         return f"{units:,} {self.manifest.settings['unit']} from {files:,} file{'s' * (files > 1)}"
 
     def encode(self, ngram: Ngram) -> np.ndarray:
-        """The items of an n-gram."""
+        """The numbers that stand for the items of `ngram`."""
         units = ngram.split() if self.has_words and isinstance(ngram, str) else ngram
         if not len(items := self.vocabulary.encode(units)):
             raise InputError("The query is empty: give some characters or words.")
         return items
 
     def frequency(self, ngram: Ngram) -> int:
-        return sum(map(len, self._occurrences(self.encode(ngram))))
+        """How often `ngram` occurs. Occurrences may overlap."""
+        items = self.encode(ngram)
+        return sum(len(occurrences(shard.arrays, items)) for shard in self.shards)
 
     def frequencies(self, ngrams: Iterable[Ngram]) -> np.ndarray:
+        """How often each of `ngrams` occurs."""
         return np.array([self.frequency(ngram) for ngram in ngrams], np.int64)
 
     def cpr(self, ngram: Ngram, window: int = WINDOW) -> Association:
-        """The cpr-score of 2 to 12 items, with steps of up to `window` positions."""
+        """The frequency, window frequency, cpr `score` and `strength` of `ngram`, of 2 to 12 items.
+
+        The window frequency counts its items in order, each at most `window` positions further on.
+        """
         items = self.encode(ngram)
         if not 2 <= len(items) <= MAX_LENGTH:
             raise InputError(f"cpr needs 2 to {MAX_LENGTH} items, and {ngram!r} has {len(items)}.")
-        require_range("The window", window, 1, MAX_WINDOW)
-        table = self._table
-        if (
-            table is not None
-            and table.window == window
-            and (row := table.find(items[None])[0]) >= 0
-        ):
-            level = table[len(items)]
-            return Association(int(level.frequency[row]), int(level.window_frequency[row]))
-        counts = [count_chains(shard.arrays, items, int(window)) for shard in self.shards]
-        return Association(*map(sum, zip(*counts, strict=True)))
+        return self.corpus.association(items, window)
 
     def positions(self, ngram: Ngram, limit: int | None = None) -> np.ndarray:
-        """Where the n-gram starts, in order. With a `limit`, an even sample."""
-        return self._starts(self.encode(ngram), limit)
+        """Where `ngram` starts, in order. With a `limit`, an even sample of at most so many."""
+        return self.corpus.starts(self.encode(ngram), limit)
 
     def contexts(self, ngram: Ngram, limit: int | None = 20, width: int = 30) -> list[Context]:
-        """An even sample of concordance lines, with up to `width` positions on each side."""
-        length = len(self.encode(ngram))
-        starts = self.positions(ngram, limit).tolist()
-        return [self.context(start, start + length, width) for start in starts]
+        """An even sample of `limit` concordance lines for `ngram`, or all if that is None.
+
+        Each has up to `width` items on each side, and the name and line of its file.
+        """
+        items = self.encode(ngram)
+        starts = self.corpus.starts(items, limit).tolist()
+        return [self.corpus.context(start, start + len(items), width) for start in starts]
 
     def spelling(self, items: np.ndarray) -> str:
-        """How the corpus mostly writes some items. Folded text itself is not fit to be shown."""
-        starts = self._starts(items, SPELLING_SAMPLE).tolist()
-        if not starts:
+        """How the corpus mostly writes `items`, the numbers from `encode` or from `ngrams`."""
+        if not (starts := self.corpus.starts(items, SPELLING_SAMPLE).tolist()):
             raise InputError(f"The corpus in {self.folder} does not hold this n-gram.")
-        return statistics.mode(self.text(start, start + len(items)) for start in starts)
+        return statistics.mode(self.corpus.text(start, start + len(items)) for start in starts)
 
     def query(
         self,
@@ -140,44 +144,10 @@ class CorpusIndex:
         lines: int = 10,
         width: int = 30,
     ) -> QueryResult:
-        """Count an n-gram or a construction, and show what fills its slots and where it stands."""
-        return Query(self, pattern, window, gap).run(fillers, lines, width)
+        """Count and score `pattern`, an n-gram or a construction such as `越 … 越`.
 
-    def context(self, start: int, end: int, width: int = 30) -> Context:
-        """The text between two positions, and what surrounds it on its line."""
-        require_range("The width", width, 0, MAX_WINDOW)
-        number, shift = self._shard_at(start)
-        shard = self.shards[number]
-        source, line = shard.locate(start + shift)
-        name = display_name(self.manifest.shards[number].sources[source].name)
-        texts = cut_out(shard.forms, start + shift, end + shift, width, self.vocabulary)
-        return Context(*texts, name, line)
-
-    def text(self, start: int, end: int) -> str:
-        """The text between two nearby positions of one document."""
-        number, shift = self._shard_at(start)
-        return self.vocabulary.text(self.shards[number].forms[start + shift : end + shift])
-
-    def surroundings(self, positions: np.ndarray, before: int, after: int) -> np.ndarray:
-        """A row of forms for each of the ascending `positions`, from `-before` up to `after`."""
-        parts = np.split(positions, positions.searchsorted(self.offsets[1:-1]))
-        steps = np.arange(-before, after)
-        return np.concatenate(
-            [
-                shard.forms.take(part[:, None] - offset + shard.start + steps, mode="clip")
-                for part, shard, offset in zip(parts, self.shards, self.offsets, strict=False)
-            ]
-        )
-
-    def _shard_at(self, position: int) -> tuple[int, int]:
-        """A position's shard, and what to add to get the offset in that shard's arrays."""
-        number = bisect.bisect_right(self.offsets, position) - 1
-        return number, self.shards[number].start - self.offsets[number]
-
-    def _starts(self, items: np.ndarray, limit: int | None) -> np.ndarray:
-        found = zip(self._occurrences(items), self.shards, self.offsets, strict=False)
-        starts = np.concatenate([own + (offset - shard.start) for own, shard, offset in found])
-        return sample_evenly(starts, limit)
-
-    def _occurrences(self, items: np.ndarray) -> list[np.ndarray]:
-        return [occurrences(shard.arrays, items) for shard in self.shards]
+        `window` is as in `cpr`, and `gap` is the most items in a gap that gives no number. The
+        result has the commonest `fillers` of each slot, and so many concordance `lines`, with up
+        to `width` items on each side.
+        """
+        return Query(self.corpus, pattern, window, gap).run(fillers, lines, width)

@@ -68,7 +68,7 @@ def find_constructions(
 ) -> list[Construction]:
     """`around` is a pattern without gaps, such as `take`, `[take]<VERB>` or `越`."""
     require_range("The limit", limit, 1, 10**9)
-    centre = Query(index, around, gap=gap)
+    centre = Query(index.corpus, around, gap=gap)
     if any(element.gap for element in centre.elements):
         raise InputError(f"Constructions grow around words without a gap, and {around} has one.")
     spans = sample_evenly(centre.spans(), SAMPLE)
@@ -79,13 +79,12 @@ def find_constructions(
         text = " ".join(pattern.parts)
         if not index.has_words and "|" not in around:
             text = "".join(" … " if part == "…" else part for part in pattern.parts)
-        counts = Query(index, text, gap=gap).association()
+        counts = Query(index.corpus, text, gap=gap).association()
         if counts.score is not None and counts.score >= min_cpr:
             middle = len(pattern.rows) // 2
             start, last = spans[pattern.rows[middle], 0] + pattern.ends[middle] - search.reach
-            found.append(
-                Construction(text, counts.frequency, counts.score, index.text(start, last + 1))
-            )
+            example = index.corpus.text(start, last + 1)
+            found.append(Construction(text, counts.frequency, counts.score, example))
     return heapq.nlargest(limit, found, key=_least_cpr)
 
 
@@ -102,7 +101,7 @@ class _BeamSearch:
     ) -> None:
         self.index, self.length, self.gap, self.minimum = index, length, gap, minimum
         self.reach = ADDITIONS + gap
-        self.forms = index.surroundings(spans[:, 0], self.reach, self.reach + length)
+        self.forms = index.corpus.surroundings(spans[:, 0], self.reach, self.reach + length)
         vocabulary = index.vocabulary
         items = vocabulary.item_table()[self.forms]
         self.layers = [_Layer(items * vocabulary.lexical()[items], index.totals / len(index), None)]
@@ -122,10 +121,8 @@ class _BeamSearch:
 
     def run(self, around: str) -> list[_Pattern]:
         ends = np.tile([self.reach, self.reach + self.length - 1], (len(self.forms), 1))
-        beam, grown = (
-            [_Pattern((around,), np.arange(len(ends)), ends, np.zeros(len(ends), np.bool_))],
-            [],
-        )
+        beam = [_Pattern((around,), np.arange(len(ends)), ends, np.zeros(len(ends), np.bool_))]
+        grown = []
         for _ in range(min(ADDITIONS, MAX_LENGTH - self.length)):
             longer = {new.parts: new for pattern in beam for new in self._additions(pattern)}
             ranking = sorted(longer.values(), key=lambda pattern: -pattern.likelihood)

@@ -1,6 +1,6 @@
 """Patterns of words, tags and gaps: their syntax, their search, and what a query answers."""
 
-from .patterns import PatternError, quote
+from .patterns import quote
 from .query import Query, QueryResult
 
-__all__ = ["PatternError", "Query", "QueryResult", "quote"]
+__all__ = ["Query", "QueryResult", "quote"]

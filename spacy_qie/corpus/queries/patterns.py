@@ -120,7 +120,7 @@ def _positions(
     if words or not options:
         return [(pattern[start:end], options)]
     if any(option.lemma or option.tag for option in options):
-        problem = "Tags and lemmas need an index of words (`qie index --model`)"
+        problem = "Tags and lemmas need an index of words, built with a tagger"
         raise PatternError(pattern, start, problem)
     texts = [option.text or "" for option in options]
     if len(texts) == 1:

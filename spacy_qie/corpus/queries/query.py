@@ -2,18 +2,16 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..association import GAP, MAX_WINDOW, WIDENING, WINDOW, Association, require_range
 from ..concordance import Context, sample_evenly
+from ..text import Corpus
 from ..vocabulary import BOUNDARY, UNKNOWN, Vocabulary, Words
 from .patterns import Element, Option, PatternError, parse
 from .search import Constraint, Search, Steps, hash_stretches
-
-if TYPE_CHECKING:
-    from ..index import CorpusIndex
 
 UNIVERSAL_TAGS = frozenset(
     "ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB".split()  # noqa: SIM905
@@ -51,12 +49,10 @@ class QueryResult:
 class Query:
     """A pattern, resolved against the vocabulary of one index."""
 
-    def __init__(
-        self, index: "CorpusIndex", pattern: str, window: int = WINDOW, gap: int = GAP
-    ) -> None:
+    def __init__(self, corpus: Corpus, pattern: str, window: int = WINDOW, gap: int = GAP) -> None:
         require_range("The window", window, 1, MAX_WINDOW)
-        self.index, self.pattern, self.window = index, pattern, window
-        self.elements = parse(pattern, words=index.has_words, gap=gap)
+        self.corpus, self.pattern, self.window = corpus, pattern, window
+        self.elements = parse(pattern, words=isinstance(corpus.vocabulary, Words), gap=gap)
         self.choices = [self._resolve(element) for element in self.elements]
         gaps = [element.gap or (0, 0) for element in self.elements[1:]]
         self.narrow: Steps = [(low + 1, high + 1) for low, high in gaps]
@@ -66,7 +62,7 @@ class Query:
 
     def association(self) -> Association:
         if len(literal := self._literal()) > 1:
-            return self.index.cpr(literal, self.window)
+            return self.corpus.association(literal, self.window)
         counts = [
             (search.count(self.narrow), search.count(self.wide)) for search, _ in self._searches()
         ]
@@ -74,8 +70,8 @@ class Query:
 
     def spans(self) -> np.ndarray:
         """The start and the end of each match, as positions in the corpus."""
-        if literal := self._literal():
-            return self.index.positions(literal)[:, None] + [0, len(literal)]
+        if len(literal := self._literal()):
+            return self.corpus.starts(literal)[:, None] + [0, len(literal)]
         return np.concatenate([self._match(*found, {}) for found in self._searches()])
 
     def run(self, fillers: int = 5, lines: int = 10, width: int = 30) -> QueryResult:
@@ -86,26 +82,26 @@ class Query:
         counts, spans = self._count_and_match(tallies)
         texts = [option.text for options in self.choices for option in options if option.text]
         shown = sample_evenly(spans, lines).tolist()
-        is_scored = sum(map(bool, self.choices)) > 1
+        is_scored, slots = sum(map(bool, self.choices)) > 1, tallies.items()
         return QueryResult(
             self.pattern,
             *counts,
             counts.score if is_scored else None,
             counts.strength if is_scored else None,
-            [Slot(name, self._fillers(tally, fillers)) for (name, *_), tally in tallies.items()],
-            [self.index.context(start, end, width) for start, end in shown],
-            [text for text in texts if self.index.vocabulary.encode([text])[0] == UNKNOWN],
+            [Slot(name, tally.commonest(fillers, self.corpus)) for (name, *_), tally in slots],
+            [self.corpus.context(start, end, width) for start, end in shown],
+            [text for text in texts if self.corpus.vocabulary.encode([text])[0] == UNKNOWN],
         )
 
     def _resolve(self, element: Element) -> list[Option]:
         """An element's options, with each text in capitals read as a tag if there is such a tag."""
-        vocabulary, options = self.index.vocabulary, []
+        vocabulary, options = self.corpus.vocabulary, []
         for option in element.options:
             if isinstance(vocabulary, Words):
                 if option.may_be_tag and option.text and _is_tag(vocabulary, option.text):
                     option = Option(tag=option.text)
                 if option.tag and not vocabulary.tags():
-                    problem = "This index has no tags. Build it with --model, or from CoNLL-U"
+                    problem = "This index has no tags. Build it with a tagger, or from CoNLL-U"
                     raise PatternError(self.pattern, element.offset, problem)
                 if option.tag and not _is_tag(vocabulary, option.tag):
                     problem = f"Use a tag of this index ({' '.join(vocabulary.tags()[:40])})"
@@ -116,17 +112,17 @@ class Query:
             options.append(option)
         return options
 
-    def _literal(self) -> list[str]:
-        """The pattern's units if it is a plain n-gram, and else nothing."""
+    def _literal(self) -> np.ndarray:
+        """The pattern's items if it is a plain n-gram, and else nothing."""
         texts = [_fixed_text(options) for options in self.choices]
         is_plain = all(texts) and not any(element.gap for element in self.elements)
-        return texts if is_plain else []
+        return self.corpus.vocabulary.encode(texts if is_plain else [])
 
     def _searches(self) -> Iterator[tuple[Search, int]]:
         """The search of each shard, and what turns its positions into those of the corpus."""
-        constraints = [_constraint(self.index.vocabulary, options) for options in self.choices]
-        for shard, offset in zip(self.index.shards, self.index.offsets, strict=False):
-            yield Search(shard, constraints), offset - shard.start
+        constraints = [_constraint(self.corpus.vocabulary, options) for options in self.choices]
+        for shard, shift in zip(self.corpus.shards, self.corpus.shifts, strict=True):
+            yield Search(shard, constraints), shift
 
     def _slots(self) -> Iterator[tuple[str, int, bool]]:
         """Each slot's name, its element, and whether it is the gap before that element."""
@@ -137,7 +133,7 @@ class Query:
                 yield element.source, k, False
 
     def _count_and_match(self, tallies: "Tallies") -> tuple[Association, np.ndarray]:
-        if self._literal():
+        if len(self._literal()):
             return self.association(), self.spans()
         parts, widely = [], 0
         for search, shift in self._searches():
@@ -155,11 +151,6 @@ class Query:
             tally.add(hashes, starts + shift, ends + shift)
         return np.stack([places[0], places[-1] + 1], axis=1) + shift
 
-    def _fillers(self, tally: "_Tally", limit: int) -> list[tuple[str, int]]:
-        return [
-            (self.index.text(start, end), count) for start, end, count in tally.commonest(limit)
-        ]
-
 
 class _Tally:
     """Counts of stretches of the corpus by their hashes, with the first example of each."""
@@ -171,12 +162,12 @@ class _Tally:
         distinct, first, counts = np.unique(hashes, return_index=True, return_counts=True)
         self.parts.append((distinct, starts[first], ends[first], counts))
 
-    def commonest(self, limit: int) -> list[list[int]]:
+    def commonest(self, limit: int, corpus: Corpus) -> list[tuple[str, int]]:
         hashes, starts, ends, counts = map(np.concatenate, zip(*self.parts, strict=True))
         _, first, kinds = np.unique(hashes, return_index=True, return_inverse=True)
         totals = np.bincount(kinds, counts).astype(np.int64)
         best = np.lexsort((starts[first], -totals))[:limit]
-        return np.stack([starts[first[best]], ends[first[best]], totals[best]], axis=1).tolist()
+        return [(corpus.text(starts[first[k]], ends[first[k]]), int(totals[k])) for k in best]
 
 
 Tallies = dict[tuple[str, int, bool], _Tally]  # by slot
