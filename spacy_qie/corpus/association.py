@@ -1,6 +1,9 @@
-"""Colson's cpr-score, with its limits and its strength bands."""
+"""Measures of association: Colson's cpr-score with its limits and strength bands, and PMI."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
+
+import numpy as np
 
 from ..errors import InputError
 
@@ -28,11 +31,14 @@ class Association(NamedTuple):
 
     @property
     def strength(self) -> str | None:
-        return None if self.score is None else strength(self.score)
+        if (score := self.score) is None:
+            return None
+        return "strong" if score >= STRONG else "significant" if score >= SIGNIFICANT else "weak"
 
 
-def strength(score: float) -> str:
-    return "strong" if score >= STRONG else "significant" if score >= SIGNIFICANT else "weak"
+def pmi(frequency: np.ndarray, parts: Iterable[np.ndarray], total: int) -> np.ndarray:
+    """Pointwise mutual information in nats: ln P(whole) - Σ ln P(part), among `total` items."""
+    return np.log(frequency / total) - sum(np.log(part / total) for part in parts)
 
 
 def require_range(name: str, value: int, lowest: int, highest: int) -> None:

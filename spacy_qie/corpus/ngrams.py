@@ -1,12 +1,14 @@
 """The table of frequent n-grams: a trie that grows to the left, stored level after level."""
 
 import functools
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 import numba
 import numpy as np
 
+from .association import pmi
 from .mapped import INDEX, Mapped
 
 MISSING = -1
@@ -22,13 +24,27 @@ class NgramTable:
         self.ngrams, self.windows = (Mapped(folder / entry[n]) for n in ("ngrams", "windows"))
         self.first, self.children = self.ngrams["first"], self.ngrams["children"]
         self.offsets = np.cumsum([0, *self.ngrams.meta["sizes"]])
-        self._levels = {n: Level(self, n) for n in range(1, self.max_length + 1)}
+        self._levels: dict[int, Level] = {}
+        for length in range(1, self.max_length + 1):
+            self._levels[length] = Level(self, length)
 
     def __getitem__(self, length: int) -> "Level":
         return self._levels[length]
 
     def __len__(self) -> int:
         return len(self.first)
+
+    @property
+    def total(self) -> int:
+        """The occurrences of the table's single items, and at least 1."""
+        return max(int(self[1].frequency.sum(dtype=np.int64)), 1)
+
+    def extension(self, length: int) -> np.ndarray:
+        """The share of each n-gram's occurrences that the commonest longer n-gram holds."""
+        longer, most = self[length + 1], np.zeros(len(self[length]), np.uint32)
+        for rows in longer.prefix, longer.suffix:
+            np.maximum.at(most, rows, longer.frequency)
+        return most / self[length].frequency
 
     def find(self, codes: np.ndarray) -> np.ndarray:
         """For each row of `n` items, its row in `self[n]`, or -1."""
@@ -46,7 +62,9 @@ class Level:
     """The n-grams of one length, sorted from their last item to their first. Entropy is in nats."""
 
     def __init__(self, table: NgramTable, length: int) -> None:
-        self.table, self.length = table, length
+        # No level refers back to the table, so that the files are unmapped with their last user.
+        self.trie, self.length = table.ngrams, length
+        self.shorter: list[Level] = [table[n] for n in range(1, length)]
         self.rows = rows = slice(*table.offsets[length - 1 : length + 1].tolist())
         self.first = table.first[rows]
         self.frequency = table.ngrams["frequency"][rows]
@@ -64,21 +82,22 @@ class Level:
     @functools.cached_property
     def suffix(self) -> np.ndarray:
         """The row of each n-gram without its first item, one level up."""
-        shorter = self.table[self.length - 1].rows
-        counts = np.diff(self.table.children[shorter.start : shorter.stop + 1])
+        shorter = self.shorter[-1].rows
+        counts = np.diff(self.trie["children"][shorter.start : shorter.stop + 1])
         return np.repeat(np.arange(len(counts), dtype=np.int32), counts)
 
     @functools.cached_property
     def prefix(self) -> np.ndarray:
         """The row of each n-gram without its last item, one level up."""
-        table, shorter = self.table, self.table[self.length - 1]
+        trie, shorter = self.trie, self.shorter[-1]
         if self.length == 2:
-            rows = table.find(self.first[:, None])
+            rows = shorter.first.searchsorted(self.first)
+            rows[shorter.first.take(rows, mode="clip") != self.first] = MISSING
         else:
-            middles = shorter.prefix[self.suffix] + np.int64(table[self.length - 2].rows.start)
-            rows = find_children(table.first, table.children, middles, self.first)
+            middles = shorter.prefix[self.suffix] + np.int64(self.shorter[-2].rows.start)
+            rows = find_children(trie["first"], trie["children"], middles, self.first)
             rows -= shorter.rows.start
-        INDEX.require((rows >= 0).all(), f"{table.ngrams.path} lacks a part of an n-gram")
+        INDEX.require((rows >= 0).all(), f"{trie.path} lacks a part of an n-gram")
         return rows.astype(np.int32)
 
     @functools.cached_property
@@ -88,11 +107,24 @@ class Level:
     def codes_of(self, rows: np.ndarray) -> np.ndarray:
         """The items of some rows."""
         codes = np.empty((len(rows), self.length), np.uint32)
-        for column in range(self.length):
-            level = self.table[self.length - column]
+        for column, level in enumerate([self, *reversed(self.shorter)]):
             codes[:, column] = level.first[rows]
             rows = level.suffix[rows] if level.length > 1 else rows
         return codes
+
+    def weakest_pmi(self, total: int, splits: Iterable[int] = (), rows: Any = ...) -> np.ndarray:
+        """The lowest PMI of each n-gram's two parts, split after any or one of `splits` items."""
+        weakest = np.inf
+        for k in splits or range(1, self.length):
+            parts = self._part(k, "prefix", rows), self._part(self.length - k, "suffix", rows)
+            weakest = np.minimum(weakest, pmi(self.frequency[rows], parts, total))
+        return np.asarray(weakest)
+
+    def _part(self, length: int, side: str, rows: Any) -> np.ndarray:
+        """The frequency of the prefix or the suffix of some rows that has `length` items."""
+        if length == self.length:
+            return self.frequency[rows]
+        return self.shorter[-1]._part(length, side, getattr(self, side)[rows])
 
 
 @numba.njit(cache=True, nogil=True, forceinline=True)

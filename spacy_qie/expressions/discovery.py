@@ -15,7 +15,7 @@ from .prefabs import extract_prefabs
 SAMPLE = 15  # occurrences that the tokenizer looks at
 ALIGNED_SHARE = 0.8
 MIN_ENTROPY = 1.2  # nats, on each side: a word has many neighbours
-MIN_COHESION = 5.0  # nats of PMI at the loosest joint
+MIN_PMI = 5.0  # nats, at the weakest split
 
 
 def find_prefabs(
@@ -54,16 +54,14 @@ def find_new_words(
     for length in chosen_lengths(index, lengths or range(2, min(table.max_length, 4) + 1)):
         level, rows = table[length], select(table, length, min_frequency, min_cpr)
         rows = rows[np.minimum(level.left_entropy[rows], level.right_entropy[rows]) >= MIN_ENTROPY]
-        rows = rows[_cohesion(index, length, rows) >= MIN_COHESION]
+        rows = rows[level.weakest_pmi(index.lexical_total, rows=rows) >= MIN_PMI]
         levels.append(Candidates(index, length, rows))
     return ranked(index, levels, rank, limit, lambda text: _is_new(segmenter, text))
 
 
 def _character_table(index: CorpusIndex) -> NgramTable:
     if index.has_words:
-        raise InputError(
-            "Prefabs and new words come from characters: index without --lang/--model."
-        )
+        raise InputError("Prefabs and new words need an index of characters: build one.")
     return index.ngrams
 
 
@@ -73,17 +71,6 @@ def _is_aligned(index: CorpusIndex, segmenter: Segmenter, text: str) -> bool:
         for left, match, right, *_ in index.contexts(text, SAMPLE, width=8)
     )
     return bool(np.mean([both.all() for both in cuts]) >= ALIGNED_SHARE)
-
-
-def _cohesion(index: CorpusIndex, length: int, rows: np.ndarray) -> np.ndarray:
-    table, total = index.ngrams, float(index.lexical_total)
-    codes = table[length].codes_of(rows)
-
-    def frequency(part: np.ndarray) -> np.ndarray:
-        return table[part.shape[1]].frequency[table.find(part)].astype(np.float64)
-
-    joints = [frequency(codes[:, :k]) * frequency(codes[:, k:]) for k in range(1, length)]
-    return np.log(table[length].frequency[rows] * total / np.maximum.reduce(joints))
 
 
 def _is_new(segmenter: Segmenter, text: str) -> bool:

@@ -10,7 +10,7 @@ from typing import Any, Literal, NamedTuple, get_args
 
 import numpy as np
 
-from ..corpus.association import require_range
+from ..corpus.association import pmi, require_range
 from ..corpus.index import CorpusIndex
 from ..corpus.ngrams import NgramTable
 from ..errors import InputError
@@ -53,8 +53,8 @@ class Candidates:
     @property
     def pmi(self) -> np.ndarray:
         """In bits, against the n-gram's items taken as independent."""
-        parts, total = self.index.totals[self.codes], self.index.lexical_total
-        return np.log2(self.frequency / total) - np.log2(parts / total).sum(axis=1)
+        parts = self.index.totals[self.codes.T]
+        return pmi(self.frequency, parts, self.index.lexical_total) / np.log(2)
 
     @property
     def logdice(self) -> np.ndarray:
@@ -72,7 +72,13 @@ def extract_expressions(
     min_cpr: float = 0.0,
     nested: bool = False,
 ) -> list[Multiword]:
-    """The best n-grams by one measure. `nested` keeps the fragments of longer ones."""
+    """The best `limit` multiword expressions of `index`, each with its frequency and measures.
+
+    `rank` names the measure that orders them: cpr, pmi, logdice or frequency. `lengths` are the
+    numbers of items to take, by default from two words or from four characters. An expression
+    occurs at least `min_frequency` times and has a cpr of at least `min_cpr`. One that mostly
+    stands inside a longer one is left out, unless `nested` is set.
+    """
     table = index.ngrams
     levels = (
         Candidates(index, length, select(table, length, min_frequency, min_cpr, nested))
@@ -103,10 +109,7 @@ def is_fragment(table: NgramTable, length: int) -> np.ndarray:
     level = table[length]
     if length == table.max_length:  # the table has no longer ones, so their entropy must tell
         return np.minimum(level.left_entropy, level.right_entropy) <= NESTED_ENTROPY
-    longer, inside = table[length + 1], np.zeros(len(level), np.uint32)
-    np.maximum.at(inside, longer.prefix, longer.frequency)
-    np.maximum.at(inside, longer.suffix, longer.frequency)
-    return inside >= NESTED_SHARE * level.frequency
+    return table.extension(length) >= NESTED_SHARE
 
 
 def ranked(

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...corpus.ngrams import NgramTable
-from ...expressions.prefabs import MAX_EXTENSION, MIN_PMI, extension, pmi
+from ...expressions.prefabs import MAX_EXTENSION, MIN_PMI
 from .dictionaries import Listing
 from .usage import ALIGNED, NEIGHBOURS, OPENING, PAUSED, TOPIC, Usage
 
@@ -31,9 +31,9 @@ class FourGram(NamedTuple):
 
 def four_grams(table: NgramTable, usage: Usage) -> Iterator[FourGram]:
     """The four-grams that mostly stand on word boundaries and in no fixed five-gram."""
-    four, extensions = table[4], extension(table)
+    four, extensions = table[4], table.extension(4)
     rows = np.flatnonzero((usage.share(ALIGNED) >= 0.7) & (extensions <= 0.9))
-    extracted = (pmi(table) >= MIN_PMI) & (extensions <= MAX_EXTENSION)
+    extracted = (four.weakest_pmi(table.total) >= MIN_PMI) & (extensions <= MAX_EXTENSION)
     idiom_like = (
         (usage.share(NEIGHBOURS) > -0.2) & (usage.share(TOPIC) > -2) & (four.frequency >= 7)
     )

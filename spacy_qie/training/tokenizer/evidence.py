@@ -31,7 +31,7 @@ class CorpusStatistics:
     def __init__(self, table: NgramTable) -> None:
         self.table = table
         self.lengths = [n for n in range(1, min(table.max_length, MAX_LENGTH) + 1) if len(table[n])]
-        self.characters = int(table[1].frequency.sum(dtype=np.int64))
+        self.characters = table.total
         self.levels = {n: self._level(n) for n in self.lengths}
 
     def select(self, masks: dict[int, np.ndarray]) -> np.ndarray:
@@ -60,19 +60,10 @@ class CorpusStatistics:
         level = self.table[n]
         left, right, pmi = level.left_entropy, level.right_entropy, np.zeros(len(level), np.float32)
         if n > 1:
-            shorter, single = self.table[n - 1], self.table[1].frequency.astype(np.float32)
+            shorter = self.table[n - 1]
             left = left - shorter.left_entropy[level.suffix]
             right = right - shorter.right_entropy[level.prefix]
-            first, last = (single[self._end(n, side)] for side in ("prefix", "suffix"))
-            parts = np.maximum(
-                first * shorter.frequency[level.suffix], last * shorter.frequency[level.prefix]
-            )
-            pmi = np.log(level.frequency * np.float32(self.characters) / parts)
+            pmi = level.weakest_pmi(self.characters, {1, n - 1}).astype(np.float32)
         entropies = level.left_entropy, level.right_entropy
         freedoms = left - left.mean(), right - right.mean()
         return NgramStatistics(level.frequency, level.cpr, *entropies, *freedoms, pmi)
-
-    def _end(self, n: int, side: str) -> np.ndarray:
-        """The row of each n-gram's first character (its shortest prefix) or last (suffix)."""
-        rows = getattr(self.table[n], side)
-        return rows if n == 2 else self._end(n - 1, side)[rows]
