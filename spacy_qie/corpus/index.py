@@ -16,6 +16,7 @@ from .manifest import MANIFEST, Manifest
 from .ngrams import NgramTable
 from .queries import Query, QueryResult
 from .shard import Shard, item_totals
+from .sources import by_digest
 from .text import Corpus
 from .verification import verify
 from .vocabulary import Words
@@ -39,7 +40,8 @@ class CorpusIndex:
         verify(folder, manifest, self.vocabulary)
         self.shards = [Shard(folder / entry.file) for entry in manifest.shards]
         table = NgramTable(folder, manifest.table) if manifest.table else None
-        names = [[display_name(each.name) for each in entry.sources] for entry in manifest.shards]
+        files = by_digest(manifest.sources)
+        names = [[display_name(files[d].name) for d in entry.digests] for entry in manifest.shards]
         self.corpus = Corpus(self.shards, names, self.vocabulary, table)
 
     @classmethod
@@ -82,11 +84,11 @@ class CorpusIndex:
     def paths(self) -> list[StrPath]:
         """The index's own files and those of its corpus, none of which an output may replace."""
         own = (self.folder / name for name in [MANIFEST, *self.manifest.files])
-        return [*own, *self.manifest.sources]
+        return [*own, *(source.path for source in self.manifest.sources if source.path)]
 
     def summary(self) -> str:
         """One line that says how many items the index holds, and from how many files."""
-        units, files = self.totals[1:].sum(), len(self.manifest.sources)
+        units, files = self.totals[1:].sum(), len(self.manifest.digests)
         return f"{units:,} {self.manifest.settings['unit']} from {files:,} file{'s' * (files > 1)}"
 
     def encode(self, ngram: Ngram) -> np.ndarray:

@@ -16,10 +16,11 @@ from ..files.records import find_files
 from ..workers import Workers, cluster_workers, local_workers
 from .counting import TableSettings, count_table
 from .index import CorpusIndex
-from .manifest import Manifest, ShardEntry, Source
+from .manifest import Manifest, ShardEntry
 from .passages import Passage, Reader
-from .revision import revise
+from .revision import Revision, locked
 from .shard import OVERLAP, write_shard
+from .sources import rereadable
 from .vocabulary import BOUNDARY, Vocabulary, Words
 
 SHARD_SIZE = 1 << 23
@@ -27,7 +28,7 @@ MOST_PASSAGES = 1 << 19  # in a shard, since each takes about 500 bytes until it
 
 
 class Piece(NamedTuple):
-    source: Source
+    digest: str
     passage: Passage
 
 
@@ -44,35 +45,35 @@ def build_index(
     shard_size: int = SHARD_SIZE,
     progress: Progress | None = None,
 ) -> CorpusIndex:
-    """Index files and folders into `folder`, as characters unless `reader` makes words.
+    """Index `paths`, which are files, folders or `-` for standard input, into `folder`.
 
-    An index that is there keeps its files and its table's settings, unless `replace` is set.
-    A mapping as `table` changes only the settings that it names. Files that the index already
-    holds are read again only if they have changed.
+    An index that is there keeps its texts, unless `replace` is set. A text counts once, under any
+    name, and a file that has changed replaces its earlier text. `reader` says how files are read,
+    by default as characters. `fold` counts both scripts, and full and half width, as one.
+
+    `table` is whether to count the frequent n-grams, or a mapping that changes the `max_length`,
+    `min_frequency` or `window` of that table. `jobs` threads count it, or the workers of the Dask
+    `scheduler` at an address. A shard has about `shard_size` positions, and `progress` is called
+    with the number of bytes of each read.
     """
-    folder, reader = Path(folder), reader or Reader()
-    given = [Source.of(name, reader.options) for name in find_files(paths)]
-    with contextlib.ExitStack() as stack:
-        revision = stack.enter_context(
-            revise(folder, given, reader.settings | {"fold": fold}, replace)
-        )
+    folder, names = Path(folder), dict.fromkeys(find_files(paths))
+    with locked(folder), contextlib.ExitStack() as stack:
+        revision = Revision(folder, reader or Reader(), fold, replace)
+        manifest, settings = revision.manifest, _table_settings(table, revision.base)
         counters = workers = stack.enter_context(local_workers(jobs))
         if scheduler:
             counters = stack.enter_context(cluster_workers(scheduler, folder))
-        manifest, earlier = revision.manifest, revision.published
-        settings = _table_settings(table, None if replace else earlier)
+        revision.take({stack.enter_context(rereadable(n, folder)): n for n in names}, workers)
         vocabulary = manifest.vocabulary(folder)
-        pieces = (
-            Piece(source, passage)
-            for source, line in revision.unread(reader.options)
-            for passage in reader.passages(source.readable_name, vocabulary, line, progress)
-        )
+        pieces = itertools.starmap(Piece, revision.passages(vocabulary, progress))
         for entry in _write_shards(folder, _groups(pieces, shard_size), vocabulary, workers):
             revision.add(entry)
         if not manifest.shards:
             raise InputError("The corpus is empty: name files that hold some text.")
         if settings:
+            earlier = revision.published
             manifest.table = count_table(folder, manifest, earlier, vocabulary, settings, counters)
+        revision.publish()
     return CorpusIndex.from_disk(folder)
 
 
@@ -109,14 +110,14 @@ def _write_shards(
     def tasks() -> Iterator[tuple[Any, ...]]:
         before, stored = np.empty(0, np.uint32), len(words)
         for group, following in itertools.pairwise(itertools.chain(groups, [[]])):
-            sources = {source: n for n, source in enumerate(dict.fromkeys(p.source for p in group))}
-            goes_on = bool(following) and following[0].source == group[-1].source
+            digests = {digest: n for n, digest in enumerate(dict.fromkeys(p.digest for p in group))}
+            goes_on = bool(following) and following[0].digest == group[-1].digest
             cuts = goes_on and not following[0].passage.opens_document
             line = following[0].passage.line if goes_on and not cuts else None
-            entry = ShardEntry(f"shard-{uuid.uuid4().hex[-16:]}.bin", list(sources), cuts, line)
+            entry = ShardEntry(f"shard-{uuid.uuid4().hex[-16:]}.bin", list(digests), cuts, line)
             after = _overlap(piece.passage.forms for piece in following)
             passages = [piece.passage for piece in group]
-            numbers = [sources[piece.source] for piece in group]
+            numbers = [digests[piece.digest] for piece in group]
             yield entry, passages, numbers, (before, after), vocabulary.item_table(), words[stored:]
             stored = len(words)
             before = _overlap(p.forms[::-1] for p in reversed(passages))[::-1] if cuts else after

@@ -3,64 +3,25 @@
 import json
 import os
 import re
-import uuid
 import zlib
 from dataclasses import dataclass, field, fields
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from ..errors import MissingError
-from ..files.opener import STANDARD_STREAM
 from ..files.outputs import output_file
 from ..text.folding import Folding, from_codes, to_codes
 from .association import MAX_LENGTH, MAX_WINDOW, MIN_FREQUENCY, WINDOW, require_range
 from .mapped import INDEX, reading
 from .shard import Shard
+from .sources import Source
 from .vocabulary import Characters, Vocabulary, Words
 
 MANIFEST = "index.json"
 DATA_FILE = re.compile(r"(shard|ngrams|windows|newcomers)-[0-9a-f]{16}(-\d+)?\.bin")
-_STREAM = "stream:"
-
-
-class Source(NamedTuple):
-    """An input file: its real path, its name as given, what changes with it, and how it is read."""
-
-    path: str
-    name: str
-    size: int
-    modified: int
-    options: str = ""
-
-    @classmethod
-    def of(cls, name: str, options: str) -> "Source":
-        path = Path(name)
-        if name == STANDARD_STREAM or not path.is_file():  # a pipe never brings a text twice
-            return cls(f"{_STREAM}{uuid.uuid4()}", name, 0, 0, options)
-        status = path.stat()
-        return cls(str(path.resolve()), name, status.st_size, status.st_mtime_ns, options)
-
-    @classmethod
-    def stored(cls, fields: list[Any]) -> "Source":
-        """With its names as this locale spells them, so that a file is not taken for another."""
-        path, name, *others = fields
-        return cls(_in_this_locale(path), _in_this_locale(name), *others)
-
-    @property
-    def readable_name(self) -> str:
-        """The name as given, unless that was in another working directory."""
-        is_here = self.path.startswith(_STREAM) or str(Path(self.name).resolve()) == self.path
-        return self.name if is_here else self.path
-
-    @property
-    def likeness(self) -> object:
-        """What a file keeps when it is moved."""
-        return Path(self.path).name, self.size
-
-    def matches(self, other: "Source | None") -> bool:
-        return other is not None and self._replace(name="") == other._replace(name="")
+UNDIGESTED = "?"  # starts what stands in for a digest that format 1 did not store
 
 
 @dataclass(frozen=True)
@@ -83,27 +44,28 @@ class TableSettings:
 
 @dataclass
 class ShardEntry:
-    """`next_line` is where the last source goes on, if it does and the cut is between documents."""
+    """`next_line` is where the last text goes on, if it does and the cut is between documents."""
 
     file: str
-    sources: list[Source]
+    digests: list[str]
     cuts_document: bool
     next_line: int | None
 
 
 @dataclass
 class Manifest:
-    """`checksums` tell each file from any other. The first release stored none."""
+    """Several `sources` may have one text. `checksums` tell each data file from any other."""
 
     settings: dict[str, Any]
     folding: Folding
     shards: list[ShardEntry] = field(default_factory=list)
+    sources: list[Source] = field(default_factory=list)
     table: dict[str, Any] | None = None
     checksums: dict[str, int] = field(default_factory=dict)
 
     @property
-    def sources(self) -> dict[str, Source]:
-        return {source.path: source for shard in self.shards for source in shard.sources}
+    def digests(self) -> set[str]:
+        return {digest for shard in self.shards for digest in shard.digests}
 
     @property
     def files(self) -> set[str]:
@@ -125,6 +87,7 @@ class Manifest:
             "settings": self.settings,
             "table": self.table,
             "shards": list(map(vars, self.shards)),
+            "sources": self.sources,
             "checksums": self.checksums,
             "folding": [from_codes(column) for column in self.folding.pairs.T],
         }
@@ -136,29 +99,32 @@ class Manifest:
     def read(cls, path: Path) -> "Manifest":
         if not path.is_file():
             raise MissingError(
-                f"There is no corpus index in {path.parent}: "
-                f"build or finish it with `qie index FILES -o {path.parent}`."
+                f"There is no corpus index in {path.parent}: check the path, or finish building it."
             )
         with reading(path):
             stored = json.loads(path.read_bytes())
-            INDEX.require_version(stored["version"])
-            contents = stored["index"]
-            INDEX.require(stored["checksum"] == _checksum(contents), f"{path} is altered")
-            shards = [
-                ShardEntry(**shard | {"sources": list(map(Source.stored, shard["sources"]))})
-                for shard in contents["shards"]
-            ]
-            folding = Folding(np.stack(list(map(to_codes, contents["folding"])), axis=1))
-            checksums = dict(contents.get("checksums", {}))
-            manifest = cls(contents["settings"], folding, shards, contents["table"], checksums)
+            if stored["version"] != 1:
+                INDEX.require_version(stored["version"])
+            INDEX.require(stored["checksum"] == _checksum(stored["index"]), f"{path} is altered")
+            contents = (
+                _from_format_1(stored["index"]) if stored["version"] == 1 else stored["index"]
+            )
+            manifest = cls(
+                contents["settings"],
+                Folding(np.stack(list(map(to_codes, contents["folding"])), axis=1)),
+                [ShardEntry(**shard) for shard in contents["shards"]],
+                [Source(*map(_in_this_locale, source)) for source in contents["sources"]],
+                contents["table"],
+                dict(contents["checksums"]),
+            )
             INDEX.require(manifest._is_well_formed(), f"{path} is altered")
         return manifest
 
     def _is_well_formed(self) -> bool:
-        sources = {tuple(map(type, source)) for shard in self.shards for source in shard.sources}
         return (
             self.settings["unit"] in ("characters", "words")
-            and sources == {(str, str, int, int, str)}
+            and self.digests <= {source.digest for source in self.sources}
+            and bool(self.shards)
             and all(isinstance(shard.next_line, int | None) for shard in self.shards)
             and all(map(DATA_FILE.fullmatch, self.files))
             and len({shard.file for shard in self.shards}) == len(self.shards)
@@ -166,7 +132,18 @@ class Manifest:
         )
 
 
+def _from_format_1(contents: dict[str, Any]) -> dict[str, Any]:
+    """Each shard listed its files, as path, name, size, time and options."""
+    sources = {}
+    for shard in contents["shards"]:
+        rows = {UNDIGESTED + ascii(row): row for row in shard.pop("sources")}
+        sources |= {digest: [*row[:2], "", "", digest] for digest, row in rows.items()}
+        shard["digests"] = list(rows)
+    return contents | {"sources": list(sources.values())}
+
+
 def _in_this_locale(name: str) -> str:
+    """So that a file is not taken for another."""
     try:
         return os.fsdecode(os.fsencode(name))
     except UnicodeEncodeError:

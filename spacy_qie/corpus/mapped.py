@@ -3,6 +3,7 @@
 import contextlib
 import json
 import mmap
+import shutil
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
@@ -14,7 +15,7 @@ from ..errors import StorageError
 from ..files.outputs import output_file
 from ..files.storage import Format
 
-INDEX = Format("corpus index", 1, "run `qie index` again with --replace")
+INDEX = Format("corpus index", 2, "build it again with `replace=True`")
 ALIGNMENT = 64
 TRAILER_BYTES = 12  # the length and the checksum of the footer
 
@@ -77,11 +78,17 @@ class Mapped:
     def __getitem__(self, name: str) -> np.ndarray:
         return self._arrays[name][0]
 
-    def verify(self, expected: int | None = None) -> None:
-        """Compare the arrays with their checksums, and the file with an `expected` one."""
-        INDEX.require(expected in (None, self.checksum), f"{self.path} is another file")
+    def verify(
+        self,
+    ) -> None:
         for array, checksum in self._arrays.values():
             INDEX.require(zlib.crc32(array.data) == checksum, f"{self.path} is altered")
+
+
+def discard(path: Path) -> None:
+    """Windows refuses to delete a file that any process has mapped: a later run then does it."""
+    with contextlib.suppress(PermissionError):
+        shutil.rmtree(path) if path.is_dir() else path.unlink()
 
 
 def is_sound(path: Path) -> bool:

@@ -1,12 +1,13 @@
 """A corpus as one stream of numbers, read in passages that know where they came from."""
 
+import hashlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..files.opener import Progress, read_blocks
+from ..files.opener import Progress, content_suffix, read_blocks
 from ..files.records import EMPTY_LINES, Kind, file_kind, read_records
 from ..text.folding import to_codes
 from .vocabulary import BOUNDARY, Vocabulary
@@ -53,8 +54,18 @@ class Reader:
 
     @property
     def options(self) -> str:
-        """What may differ from file to file. With other options, a file is read again."""
+        """What may differ from file to file. With other options, a file gets a new digest."""
         return repr((self.encoding, self.field, self.kind))
+
+    def digest(self, path: str) -> str:
+        """What tells a text from any other, whatever its name, compression and encoding."""
+        suffix = content_suffix(path)
+        field = None if (self.kind or file_kind(path)) == "text" else self.field
+        digest = hashlib.sha256(ascii((field, suffix in TOKENIZED_SUFFIXES)).encode())
+        # A DocBin is no text, but any bytes are Latin-1.
+        for block in read_blocks(path, "latin-1" if suffix == ".spacy" else self.encoding):
+            digest.update(block.encode("utf-8", "surrogatepass"))
+        return digest.hexdigest()[:32]
 
     def passages(
         self, path: str, vocabulary: Vocabulary, first_line: int, progress: Progress | None

@@ -1,7 +1,7 @@
 """One file of an index: a stretch of the corpus, and where each item stands in it."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 import numba
@@ -66,6 +66,14 @@ class Shard:
         if words and types != [{str}, {bool}, {str}, {str}, {str}]:
             raise TypeError("These are not words.")
         return words
+
+    def passages(self, source: int) -> Iterator[Passage]:
+        """Those of one of the shard's files, as they were written."""
+        file = self.file
+        starts, lines = file["passage_starts"], file["passage_lines"]
+        for k in range(*file["passage_sources"].searchsorted(np.array([0, 1], "u4") + source)):
+            forms = self.forms[starts[k] : starts[k + 1] if k + 1 < len(starts) else self.stop]
+            yield Passage(forms, int(lines[k]), bool(file["passage_multiline"][k]))
 
     def locate(self, position: int) -> tuple[int, int]:
         """Which of the shard's files holds a position, and on which line."""

@@ -13,7 +13,7 @@ import numpy as np
 
 from ..text.folding import from_codes
 from .manifest import MANIFEST, Manifest, ShardEntry
-from .mapped import reading
+from .mapped import INDEX, Mapped, reading
 from .ngrams import NgramTable
 from .shard import Shard
 from .vocabulary import BOUNDARY, Characters, Vocabulary
@@ -31,7 +31,7 @@ def verify(folder: Path, manifest: Manifest, vocabulary: Vocabulary) -> None:
     for entry in manifest.shards:
         with reading(folder / entry.file):
             shard = Shard(folder / entry.file)
-            shard.file.verify(manifest.checksums.get(entry.file))
+            _check_file(shard.file, manifest)
             _check_postings(shard, vocabulary)
             _check_passages(shard, entry)
             totals[shard.keys] += shard.frequencies()
@@ -39,7 +39,7 @@ def verify(folder: Path, manifest: Manifest, vocabulary: Vocabulary) -> None:
         with reading(folder / manifest.table["ngrams"]):
             table = NgramTable(folder, manifest.table)
             for file in table.ngrams, table.windows:
-                file.verify(manifest.checksums.get(file.path.name))
+                _check_file(file, manifest)
             _check_trie(table)
             _check_counts(table, totals)
     _write_note(folder, state)
@@ -73,6 +73,12 @@ def _write_note(folder: Path, state: bytes) -> None:
             note.write_bytes(state)
 
 
+def _check_file(file: Mapped, manifest: Manifest) -> None:
+    is_listed = file.checksum == manifest.checksums[file.path.name]
+    INDEX.require(is_listed, f"{file.path} is another file")
+    file.verify()
+
+
 def _check_postings(shard: Shard, vocabulary: Vocabulary) -> None:
     forms, items, keys, bounds = shard.forms, shard.items, shard.keys, shard.bounds
     _require(_are(np.uint32, forms, items, keys, bounds, shard.postings))
@@ -93,7 +99,7 @@ def _check_passages(shard: Shard, entry: ShardEntry) -> None:
     _require(_are(np.int64, lines) and _are(np.uint32, sources) and starts.dtype.kind == "i")
     _require(len(starts) == len(lines) == len(sources) == len(multiline) and multiline.max() <= 1)
     _require(starts[0] == shard.start and _ascends(starts) and starts[-1] < shard.stop)
-    _require(sources.max() == len(entry.sources) - 1 and lines.min() >= -1)
+    _require(sources.max() == len(entry.digests) - 1 and lines.min() >= -1)
 
 
 def _check_trie(table: NgramTable) -> None:

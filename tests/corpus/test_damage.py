@@ -70,12 +70,13 @@ def rewrite_manifest(folder, change):
 
 
 def rewrite_file(path, change):
-    """Under checksums that fit, and a manifest like the first release's, which lists none."""
+    """Under checksums that fit."""
     file = Mapped(path)
     arrays = {name: file[name].copy() for name in file._arrays}
     change(arrays, file.meta)
     write_mapped(path, arrays, **file.meta)
-    rewrite_manifest(path.parent, lambda contents: contents.pop("checksums"))
+    checksum = {path.name: Mapped(path).checksum}
+    rewrite_manifest(path.parent, lambda contents: contents["checksums"].update(checksum))
 
 
 def mutate(rng, tree):

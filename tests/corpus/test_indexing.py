@@ -126,7 +126,9 @@ def test_a_moved_or_touched_file_is_not_counted_twice(tmp_path, index):
 
 def test_files_that_are_gone_stay_in_the_index(tmp_path, index):
     (tmp_path / "a.txt").unlink()
-    assert build_index(write(tmp_path, "b.txt"), index.folder).frequency("高等教育") == 6
+    assert (
+        build_index(write(tmp_path, "b.txt", TEXT + "。"), index.folder).frequency("高等教育") == 6
+    )
 
 
 def test_adding_keeps_the_settings_of_the_table(tmp_path):
@@ -198,7 +200,7 @@ def test_two_runs_cannot_write_one_index(tmp_path, index):
         build_index(tmp_path / "a.txt", index.folder)
 
     with pytest.raises(InputError, match="Another run"):
-        build_index(write(tmp_path, "b.txt"), index.folder, progress=second_run)
+        build_index(write(tmp_path, "b.txt", "新"), index.folder, progress=second_run)
 
 
 def test_refusals_say_what_to_do(tmp_path, index):
@@ -207,11 +209,11 @@ def test_refusals_say_what_to_do(tmp_path, index):
     assert not (tmp_path / "new").exists()
     with pytest.raises(InputError, match="holds other files"):
         build_index(tmp_path / "a.txt", tmp_path)
-    with pytest.raises(InputError, match="--replace"):
+    with pytest.raises(InputError, match="`replace=True`"):
         build_index(tmp_path / "a.txt", index.folder, fold=False)
-    with pytest.raises(MissingError, match="qie index"):
+    with pytest.raises(MissingError, match="no corpus index"):
         CorpusIndex.from_disk(tmp_path / "nowhere")
-    with pytest.raises(MissingError, match="--no-table"):
+    with pytest.raises(MissingError, match="`table=False`"):
         _ = build_index(tmp_path / "a.txt", tmp_path / "bare", table=False).ngrams
     for ngram, window in ("高", 20), ("高" * 13, 20), ("", 20), ("高等", 0), ("高等", 10**6):
         with pytest.raises(InputError):
@@ -233,7 +235,7 @@ def test_damage_is_named_and_the_advice_mends_it(tmp_path, index, name, harm):
     path.unlink()
     altered = bytes(byte ^ 0x55 for byte in data[:40]) + data[40:]
     path.write_bytes({"cut": data[: len(data) // 2], "empty": b"", "altered": altered}[harm])
-    with pytest.raises(StorageError, match=r"damaged.*--replace"):
+    with pytest.raises(StorageError, match=r"damaged.*`replace=True`"):
         _ = CorpusIndex.from_disk(index.folder).ngrams
     assert table_of(build_index(tmp_path / "a.txt", index.folder, replace=True)) == table_of(index)
 

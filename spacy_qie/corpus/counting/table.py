@@ -13,7 +13,7 @@ from tqdm import tqdm
 from ...errors import InputError
 from ...workers import Workers
 from ..manifest import Manifest, TableSettings
-from ..mapped import Mapped, is_sound, write_mapped
+from ..mapped import Mapped, discard, is_sound, write_mapped
 from ..shard import Shard, item_totals
 from ..vocabulary import Vocabulary
 from .frequencies import count_endings
@@ -87,7 +87,7 @@ def _count_ngrams(
         write_mapped(part, columns)
     _join_parts(path, list(parts), settings.max_length)
     for part in parts:
-        part.unlink()
+        discard(part)
 
 
 def _join_parts(path: Path, parts: list[Path], levels: int) -> None:
@@ -106,7 +106,7 @@ def _join_parts(path: Path, parts: list[Path], levels: int) -> None:
     lengths = np.array([len(chunk) for chunk in column("first")])
     sizes = lengths.reshape(levels, -1).sum(axis=1).tolist()
     if sum(sizes) > MAX_COUNT:
-        raise InputError(f"The table has over {MAX_COUNT:,} n-grams: raise --min-frequency.")
+        raise InputError(f"The table has over {MAX_COUNT:,} n-grams: raise `min_frequency=`.")
     names = "first", "frequency", "left_entropy", "right_entropy"
     write_mapped(
         path, {name: column(name) for name in names} | {"children": children()}, sizes=sizes
@@ -124,8 +124,10 @@ def _count_windows(
         lacking = carry_over(Mapped(earlier.ngrams), Mapped(earlier.windows), trie, totals)
         write_subtrie(files.newcomers, trie, lacking)
         newcomers = np.flatnonzero(lacking)
-    if is_sound(files.windows) and (checkpoint := Mapped(files.windows)).meta["old"] == len(old):
-        done, totals[:] = checkpoint.meta["done"], checkpoint["window_frequency"]
+    # No name may keep the checkpoint mapped, or Windows would refuse to replace it.
+    if is_sound(files.windows) and Mapped(files.windows).meta["old"] == len(old):
+        done = Mapped(files.windows).meta["done"]
+        totals[:] = Mapped(files.windows)["window_frequency"]
     tries = [files.newcomers] * len(old) + [files.ngrams] * (len(shards) - len(old))
     tasks = [(*pair, alphabet, settings.window) for pair in zip(shards, tries, strict=True)][done:]
     saved = time.monotonic()
