@@ -134,7 +134,7 @@ class Manifest:
 
 def _from_format_1(contents: dict[str, Any]) -> dict[str, Any]:
     """Each shard listed its files, as path, name, size, time and options."""
-    sources = {}
+    sources: dict[str, list[str]] = {}
     for shard in contents["shards"]:
         rows = {UNDIGESTED + ascii(row): row for row in shard.pop("sources")}
         sources |= {digest: [*row[:2], "", "", digest] for digest, row in rows.items()}

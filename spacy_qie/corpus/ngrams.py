@@ -114,11 +114,9 @@ class Level:
 
     def weakest_pmi(self, total: int, splits: Iterable[int] = (), rows: Any = ...) -> np.ndarray:
         """The lowest PMI of each n-gram's two parts, split after any or one of `splits` items."""
-        weakest = np.inf
-        for k in splits or range(1, self.length):
-            parts = self._part(k, "prefix", rows), self._part(self.length - k, "suffix", rows)
-            weakest = np.minimum(weakest, pmi(self.frequency[rows], parts, total))
-        return np.asarray(weakest)
+        splits, n = splits or range(1, self.length), self.length
+        parts = ((self._part(k, "prefix", rows), self._part(n - k, "suffix", rows)) for k in splits)
+        return functools.reduce(np.minimum, (pmi(self.frequency[rows], p, total) for p in parts))
 
     def _part(self, length: int, side: str, rows: Any) -> np.ndarray:
         """The frequency of the prefix or the suffix of some rows that has `length` items."""

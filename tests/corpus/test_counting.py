@@ -185,7 +185,9 @@ def test_a_corpus_without_han_has_an_empty_table(tmp_path):
     assert len(table[4].prefix) == 0
 
 
-@pytest.mark.parametrize(("text", "message"), [("天" * 9, "One item"), (HAN * 3, "min-frequency")])
+@pytest.mark.parametrize(
+    ("text", "message"), [("天" * 9, "One item"), (HAN * 3, "`min_frequency=`")]
+)
 def test_counts_that_would_overflow_are_refused(tmp_path, monkeypatch, text, message):
     monkeypatch.setattr(counting, "MAX_COUNT", 8)
     with pytest.raises(InputError, match=message):
