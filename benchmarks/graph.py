@@ -9,9 +9,9 @@ from pathlib import Path
 import numpy as np
 from sklearn.metrics import roc_auc_score
 
-from spacy_qie.idiomaticity.cache import Cache
 from spacy_qie.idiomaticity.inventory import Inventory
 from spacy_qie.training.lexicon.dictionaries import read_jieba
+from spacy_qie.training.scores.cache import Cache
 from spacy_qie.training.scores.graph import build_graph, train_vectors
 
 from ._needs import training_index

@@ -11,13 +11,13 @@ from sklearn.model_selection import StratifiedKFold, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from spacy_qie.idiomaticity.cache import Cache
 from spacy_qie.idiomaticity.compositeness import SenseVectors
-from spacy_qie.idiomaticity.compoundness import unit
 from spacy_qie.idiomaticity.encoder import BERT, Encoder
 from spacy_qie.idiomaticity.opacity import PENALTY, read_labels
 from spacy_qie.idiomaticity.snippets import corpus_snippets
 from spacy_qie.text.scripts import to_simplified
+from spacy_qie.training.scores.cache import Cache, CachedEncoder
+from spacy_qie.training.scores.vectors import unit
 
 from ._needs import built, training_index
 from .common import parser, print_table
@@ -85,7 +85,7 @@ def auc(features, flags, penalty=PENALTY):
 def rows(options):
     labels = read_labels(options.data / "gold" / "moe_figurative_proxy.dev.tsv")
     idioms, flags = list(map(to_simplified, labels)), np.array(list(labels.values()))
-    encoder = Encoder.load(cache=Cache(options.cache or options.build.parent / "cache"))
+    encoder = CachedEncoder(Encoder.load(), Cache(options.cache or options.build.parent / "cache"))
     states = alone(idioms, encoder)
     for layer, vectors in states.items():
         yield f"the idiom alone, layer {layer}", *auc(vectors, flags)

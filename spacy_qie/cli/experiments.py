@@ -46,12 +46,12 @@ def experiments(
 
     from ..files.outputs import output_folder
     from ..files.records import write_jsonl
-    from ..idiomaticity.cache import Cache
     from ..idiomaticity.compoundness import CharacterVectors
     from ..idiomaticity.counts import open_index
     from ..idiomaticity.encoder import Encoder
     from ..idiomaticity.inventory import Inventory
     from ..training.experiments.groups import Sample, select_groups
+    from ..training.scores.cache import Cache, CachedEncoder
     from ..training.scores.measures import measure
 
     with needs_extra("train"):
@@ -64,7 +64,7 @@ def experiments(
     groups = select_groups(_candidates(corpus, lexicon, idioms), corpus)
     texts = list(dict.fromkeys(itertools.chain(*groups.values(), map(fold, plots.NAMED))))
     with output_folder(output, inputs=[index, inventory], marker="results.md") as folder:
-        encoder = Encoder.load(bert, Cache(cache or output.parent / "cache"))
+        encoder = CachedEncoder(Encoder.load(bert), Cache(cache or output.parent / "cache"))
         senses = train_senses(dictionary, corpus, graph, encoder, texts)
         sample = Sample(groups, texts, measure(texts, corpus, graph, senses, encoder, contexts))
         results = list(tqdm(run_experiments(sample, seeds), "SVMs", mininterval=2))

@@ -39,9 +39,9 @@ def characters(
 ) -> None:
     """Learn character vectors for compoundness, by node2vec on the graph of short words."""
     from ..files.outputs import output_file
-    from ..idiomaticity.cache import Cache
     from ..idiomaticity.counts import open_index
     from ..idiomaticity.inventory import Inventory
+    from ..training.scores.cache import Cache
 
     with needs_extra("train"):
         from ..training.scores.graph import build_graph, train_vectors
@@ -72,12 +72,12 @@ def scores(
 ) -> None:
     """Score the lexicon. BERT is the slow part: run the command again and it resumes."""
     from ..files.outputs import output_folder
-    from ..idiomaticity.cache import Cache
     from ..idiomaticity.compoundness import CharacterVectors
     from ..idiomaticity.counts import open_index
     from ..idiomaticity.encoder import Encoder
     from ..idiomaticity.inventory import Inventory
     from ..idiomaticity.opacity import OpacityModel
+    from ..training.scores.cache import Cache, CachedEncoder
     from ..training.scores.measures import read_lexicon, score_lexicon
 
     with needs_extra("train"):
@@ -87,7 +87,7 @@ def scores(
     corpus, graph = open_index(index), CharacterVectors.load(characters)
     dictionary = Inventory.from_disk(inventory)
     with output_folder(output, inputs=[lexicon, index, inventory], marker="scores.npz") as folder:
-        encoder = Encoder.load(bert, Cache(cache or output.parent / "cache"))
+        encoder = CachedEncoder(Encoder.load(bert), Cache(cache or output.parent / "cache"))
         model = OpacityModel.from_file(opacity, encoder)
         senses = train_senses(dictionary, corpus, graph, encoder, labels)
         table = score_lexicon(labels, corpus, graph, senses, model, encoder, contexts)

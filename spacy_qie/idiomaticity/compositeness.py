@@ -10,7 +10,7 @@ import numpy as np
 from ..files.storage import Format, pack_strings
 from .compoundness import han_characters, unpack_characters
 
-FORMAT = Format("table of sense vectors", 1, "run `qie train scores` again")
+FORMAT = Format("table of sense vectors", 1)
 _SCHEMA = {
     "characters": (np.uint8, 1),
     "ids": (np.uint16, 1),

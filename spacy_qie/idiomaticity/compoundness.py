@@ -10,7 +10,7 @@ from ..files.storage import Format, pack_strings
 from ..text.folding import HAN
 from .scores import MAX_LENGTH
 
-FORMAT = Format("table of character vectors", 1, "run `qie train characters` again")
+FORMAT = Format("table of character vectors", 1)
 _SCHEMA = {"characters": (np.uint8, 1), "vectors": (np.int8, 2), "normalisers": (np.float32, 1)}
 _HAN_CHARACTER = re.compile(f"[{HAN}]")
 
@@ -29,18 +29,6 @@ def unpack_characters(packed: np.ndarray, kind: Format) -> list[str]:
     return characters
 
 
-def unit(vectors: np.ndarray) -> np.ndarray:
-    vectors = vectors.astype(np.float32)
-    return vectors / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(1e-12)
-
-
-def log_normalisers(vectors: np.ndarray, alternatives: np.ndarray) -> np.ndarray:
-    """For each vector, ln of the softmax's denominator: the sum of exp(cosine) over the others."""
-    alternatives = unit(alternatives).T
-    blocks = np.array_split(unit(vectors), len(vectors) // 1024 + 1)
-    return np.concatenate([np.log(np.exp(block @ alternatives).sum(axis=1)) for block in blocks])
-
-
 class CharacterVectors:
     """The node2vec vector of each folded character. Only directions matter, so int8 holds them."""
 
@@ -48,12 +36,6 @@ class CharacterVectors:
         self.rows = {character: row for row, character in enumerate(characters)}
         self.vectors = vectors
         self.normalisers = normalisers
-
-    @classmethod
-    def from_vectors(cls, characters: list[str], vectors: np.ndarray) -> "CharacterVectors":
-        scaled = vectors * 127 / np.abs(vectors).max(axis=1, keepdims=True)
-        rounded = scaled.round().astype(np.int8)
-        return cls(characters, rounded, log_normalisers(rounded, rounded))
 
     def terms(self, folded: str) -> list[float] | None:
         """ln p(next | this) for each neighbouring pair, unless the graph lacks a character."""

@@ -9,7 +9,6 @@ import numpy as np
 from tqdm import tqdm
 
 from ..errors import MissingError
-from .cache import Cache
 from .snippets import Snippet
 
 BERT = "google-bert/bert-base-chinese"
@@ -20,7 +19,7 @@ CHUNK = 4096  # snippets sorted by length at a time, so that earlier ones finish
 class Encoder:
     """Runs a Hugging Face model on the GPU if there is one, and in bfloat16 where that is fast."""
 
-    def __init__(self, model: Any, tokenizer: Any, cache: Cache | None = None) -> None:
+    def __init__(self, model: Any, tokenizer: Any) -> None:
         import torch
 
         if torch.cuda.is_available():
@@ -29,16 +28,9 @@ class Encoder:
             device, half = "cpu", torch.ops.mkldnn._is_mkldnn_bf16_supported()
         self.model = model.eval().to(device, torch.bfloat16 if half else torch.float32)
         self.tokenizer = tokenizer
-        self.cache = cache or Cache(None)
-        self._key = self.name
-        if cache:  # a model that changed under its name must not meet its old vectors
-            mark, key = self.fingerprint.encode(), f"fingerprint of {self.name}"
-            first = cache.get([key]).get(key, mark)
-            cache.put({key: first})
-            self._key += "" if first == mark else f" {mark.decode()}"
 
     @classmethod
-    def load(cls, name: str = BERT, cache: Cache | None = None) -> "Encoder":
+    def load(cls, name: str = BERT) -> "Encoder":
         try:
             import torch  # noqa: F401
             import transformers
@@ -48,7 +40,7 @@ class Encoder:
         transformers.logging.disable_progress_bar()
         try:
             model = transformers.AutoModel.from_pretrained(name)
-            return cls(model, transformers.AutoTokenizer.from_pretrained(name), cache)
+            return cls(model, transformers.AutoTokenizer.from_pretrained(name))
         except (OSError, ValueError):
             raise missing_model(name) from None
 
@@ -76,7 +68,8 @@ class Encoder:
         with tqdm(desc=progress, total=len(snippets), disable=not progress, mininterval=2) as bar:
             for start in range(0, len(snippets), CHUNK):
                 chunk = [snippet.simplified() for snippet in snippets[start : start + CHUNK]]
-                vectors[start : start + CHUNK] = self._cached_vectors(chunk)
+                found = dict(itertools.chain.from_iterable(self._run(list(dict.fromkeys(chunk)))))
+                vectors[start : start + CHUNK] = [found[snippet] for snippet in chunk]
                 bar.update(len(chunk))
         return vectors
 
@@ -84,17 +77,8 @@ class Encoder:
         """The mean vector of each group of snippets."""
         return group_means(self.vectors(list(itertools.chain(*groups)), progress), groups)
 
-    def _cached_vectors(self, snippets: list[Snippet]) -> list[np.ndarray]:
-        names = {snippet: "\n".join([self._key, *snippet]) for snippet in snippets}
-        known = self.cache.get(list(names.values()))
-        missing = [snippet for snippet, name in names.items() if name not in known]
-        for batch, vectors in self._run(missing):
-            found = {names[s]: row.tobytes() for s, row in zip(batch, vectors, strict=True)}
-            self.cache.put(found)
-            known |= found
-        return [np.frombuffer(known[names[snippet]], np.float16) for snippet in snippets]
-
-    def _run(self, snippets: list[Snippet]) -> Iterator[tuple[list[Snippet], np.ndarray]]:
+    def _run(self, snippets: list[Snippet]) -> Iterator[list[tuple[Snippet, np.ndarray]]]:
+        """The snippets with their vectors, a batch at a time."""
         if not snippets:
             return
         texts = ["".join(snippet) for snippet in snippets]
@@ -103,7 +87,7 @@ class Encoder:
         pairs = sorted(zip(snippets, encodings, strict=True), key=lambda pair: len(pair[1]))
         for length, group in itertools.groupby(pairs, lambda pair: len(pair[1])):
             while batch := dict(itertools.islice(group, max(BATCH_TOKENS // length, 1))):
-                yield list(batch), self._forward(batch)
+                yield list(zip(batch, self._forward(batch), strict=True))
 
     def _forward(self, batch: dict[Snippet, Any]) -> np.ndarray:
         import torch

@@ -66,8 +66,8 @@ class Inventory:
             inventory._read_wordnets(_find(folder, WORDNET_FILES))
         if not inventory.entries:
             raise MissingError(
-                f"There is no sense inventory in {folder}: run `spacy project assets` (with "
-                "--extra for Chinese Wordnet), or name a folder with a dictionary.jsonl."
+                f"There is no sense inventory in {folder}: fetch the project's assets, "
+                "or name a folder with a dictionary.jsonl."
             )
         return inventory
 

@@ -4,13 +4,11 @@ import bisect
 import functools
 import math
 from array import array
-from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
-from ..files.storage import Arrays, Format, pack_strings
+from ..files.storage import Arrays, Format
 from ..text.folding import Folding
 from .scores import DIGITS, SCORES, Scores, Variation
 
@@ -35,14 +33,6 @@ _RANGES = {  # no corpus or model comes near the ends that are not 0 or 1
     "cpr": (0, 1),
     "opacity": (0, 1),
 }
-
-
-class Row(NamedTuple):
-    is_idiom: bool
-    scores: Scores
-    variation: Variation | None
-    senses: Sequence[int]
-    single: float  # compositeness in one occurrence
 
 
 class Distribution:
@@ -79,26 +69,6 @@ class ScoreTable:
         self._check()
         idioms = arrays["scores"].compress(arrays["is_idiom"], axis=1)
         self.distributions = dict(zip(SCORES, map(Distribution, idioms), strict=True))
-
-    @classmethod
-    def from_rows(cls, rows: Mapping[str, Row], folding: Folding, inventory: str) -> "ScoreTable":
-        """`rows` are keyed by folded text."""
-        texts = sorted(rows)
-        ordered = [rows[text] for text in texts]
-        variations = [row.variation or Variation(0, 0, 0, []) for row in ordered]
-        single = np.sort([row.single for row in ordered if row.is_idiom]).astype(np.float32)
-        arrays = {
-            "folding": folding.pairs,
-            "texts": pack_strings(texts),
-            "is_idiom": np.array([row.is_idiom for row in ordered], np.bool_),
-            "scores": _columns([row.scores for row in ordered], len(SCORES), np.float32),
-            "counts": _columns([variation[:3] for variation in variations], 3, np.uint32),
-            "variants": pack_strings(_join(variation.variants) for variation in variations),
-            "senses": np.array([sense for row in ordered for sense in row.senses], np.uint16),
-            "sense_counts": np.array([len(row.senses) for row in ordered], np.uint8),
-            "single": single[~np.isnan(single)][:: len(single) // 2000 + 1],
-        }
-        return cls(arrays, inventory)
 
     def find(self, folded: str) -> int | None:
         text = folded.encode("utf-8", "surrogatepass")
@@ -159,11 +129,3 @@ def _rounded(values: np.ndarray) -> np.ndarray:
 
 def _lines(packed: np.ndarray) -> list[bytes]:
     return packed.tobytes().split(b"\n")[:-1]
-
-
-def _columns(rows: Sequence[tuple], width: int, dtype: type) -> np.ndarray:
-    return np.ascontiguousarray(np.array(rows, dtype).reshape(-1, width).T)
-
-
-def _join(variants: Iterable[tuple[str, int]]) -> str:
-    return "\t".join(f"{text}\t{count}" for text, count in variants)

@@ -5,9 +5,10 @@ import pytest
 
 from spacy_qie.errors import StorageError
 from spacy_qie.idiomaticity.compositeness import SenseVectors
-from spacy_qie.idiomaticity.compoundness import CharacterVectors, log_normalisers, unit
+from spacy_qie.idiomaticity.compoundness import CharacterVectors
 from spacy_qie.idiomaticity.snippets import Snippet
 from spacy_qie.idiomaticity.table import Distribution
+from spacy_qie.training.scores.vectors import character_vectors, log_normalisers, unit
 
 CHARACTERS = list("甲乙丙丁戊己")
 
@@ -30,7 +31,7 @@ def random_senses(seed):
 
 def test_compoundness_is_three_log_softmaxes_of_cosines():
     vectors = np.random.default_rng(0).normal(size=(6, 100))
-    stored = CharacterVectors.load(CharacterVectors.from_vectors(CHARACTERS, vectors).to_bytes())
+    stored = CharacterVectors.load(character_vectors(CHARACTERS, vectors).to_bytes())
     terms = [
         log_softmax_cosine(vectors[i], vectors[j], vectors) for i, j in [(0, 1), (1, 1), (1, 4)]
     ]
@@ -61,8 +62,8 @@ def test_compositeness_is_four_distances_over_the_dimension():
 
 
 def test_damaged_vectors_are_refused():
-    with pytest.raises(StorageError, match="qie train characters"):
-        CharacterVectors.load(CharacterVectors.from_vectors(["甲"], np.ones((2, 3))).to_bytes())
+    with pytest.raises(StorageError, match="train the pipeline again"):
+        CharacterVectors.load(character_vectors(["甲"], np.ones((2, 3))).to_bytes())
 
 
 def test_a_percentile_counts_ties_half():

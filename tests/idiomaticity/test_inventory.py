@@ -4,10 +4,10 @@ import math
 import pytest
 
 from spacy_qie.errors import InputError, MissingError, StorageError
-from spacy_qie.idiomaticity.cache import Cache
 from spacy_qie.idiomaticity.inventory import Inventory, Sense
 from spacy_qie.idiomaticity.opacity import read_labels
 from spacy_qie.text.folding import Folding
+from spacy_qie.training.scores.cache import Cache
 
 SEA = [Sense("鹹水。", (("去", "海", "邊"),))]
 ENTRIES = [

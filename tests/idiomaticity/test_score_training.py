@@ -8,12 +8,12 @@ import numpy as np
 import pytest
 
 from spacy_qie.corpus.index import CorpusIndex
-from spacy_qie.idiomaticity.cache import Cache
 from spacy_qie.idiomaticity.compositeness import SenseVectors
 from spacy_qie.idiomaticity.encoder import Encoder
 from spacy_qie.idiomaticity.inventory import NO_SENSE
 from spacy_qie.idiomaticity.snippets import Snippet, corpus_snippets
 from spacy_qie.idiomaticity.table import ScoreTable
+from spacy_qie.training.scores.cache import Cache, CachedEncoder
 
 pytestmark = pytest.mark.bert
 INVENTORY = Path(__file__).parents[2] / "assets" / "sample" / "lexicon"
@@ -43,7 +43,7 @@ def test_a_vector_is_the_mean_of_the_targets_last_states(encoder):
 
 
 def test_an_interrupted_run_resumes(encoder, tmp_path):
-    cached = Encoder(encoder.model, encoder.tokenizer, Cache(tmp_path))
+    cached = CachedEncoder(encoder, Cache(tmp_path))
     snippets = [Snippet("很" * n, "好", "") for n in range(4)]
     batches = []
 
@@ -64,7 +64,7 @@ def test_a_model_that_changed_under_its_name_gets_new_vectors(encoder, tmp_path)
     snippets, tuned = [Snippet.alone("好")], copy.deepcopy(encoder.model)
     tuned.encoder.layer[-1].output.LayerNorm.bias.data += 1
     before, after, again = (
-        Encoder(model, encoder.tokenizer, Cache(tmp_path)).vectors(snippets)
+        CachedEncoder(Encoder(model, encoder.tokenizer), Cache(tmp_path)).vectors(snippets)
         for model in (encoder.model, tuned, encoder.model)
     )
     assert after == pytest.approx(before + 1, abs=0.1)
@@ -122,7 +122,7 @@ def test_the_seed_decides_the_character_vectors(build, qie, tmp_path, seed, same
     [
         ("--bert", "cannot be loaded"),
         ("--inventory", "no sense inventory"),
-        ("--characters", "qie train characters"),
+        ("--characters", "no table of character vectors"),
     ],
 )
 def test_what_is_missing_gets_one_line_and_no_output(train_scores, tmp_path, option, message):

@@ -11,11 +11,11 @@ import spacy
 from spacy.tokens import Doc, DocBin, Span
 
 from spacy_qie.errors import InputError, MissingError, StorageError
-from spacy_qie.idiomaticity.compoundness import CharacterVectors
 from spacy_qie.idiomaticity.inventory import Sense
 from spacy_qie.idiomaticity.scores import SCORES, Scores, Variation
-from spacy_qie.idiomaticity.table import Row, ScoreTable
 from spacy_qie.text.folding import Folding
+from spacy_qie.training.scores.table import Row, score_table
+from spacy_qie.training.scores.vectors import character_vectors
 
 STORM = Scores(2.1, -25.5, 0.1, 0.9, 0.7)
 FIERCE = Sense("猛烈。", ())
@@ -32,8 +32,8 @@ ROWS = {
 def folder(tmp_path_factory):
     data = tmp_path_factory.mktemp("scores")
     vectors = np.random.default_rng(0).normal(size=(5, 8))
-    graph = CharacterVectors.from_vectors(list("狂风骤雨暴"), vectors)
-    table = ScoreTable.from_rows(ROWS, Folding.standard(), "open")
+    graph = character_vectors(list("狂风骤雨暴"), vectors)
+    table = score_table(ROWS, Folding.standard(), "open")
     (data / "scores.npz").write_bytes(table.to_bytes())
     (data / "characters.npz").write_bytes(graph.to_bytes())
     nlp = spacy.blank("zh")
@@ -106,7 +106,7 @@ def test_scores_survive_a_docbin(small):
 def test_bytes_replace_the_data_and_what_was_remembered(pipe):
     other = spacy.blank("zh").add_pipe("qie_idiomaticity").from_bytes(pipe.to_bytes())
     assert other.scores("狂风骤雨") == STORM
-    pipe.scorer.table = ScoreTable.from_rows({}, Folding(), "open")
+    pipe.scorer.table = score_table({}, Folding(), "open")
     assert other.from_bytes(pipe.to_bytes()).scores("狂风骤雨").variation is None
 
 

@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from spacy_qie.idiomaticity.counts import cprs
 from spacy_qie.idiomaticity.variation import count_variation
+from spacy_qie.training.scores.counts import cprs
 
 
 def plain_counts(lines, text):

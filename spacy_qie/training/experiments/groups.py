@@ -9,8 +9,8 @@ import numpy as np
 from ...corpus.association import MIN_FREQUENCY
 from ...corpus.index import CorpusIndex
 from ...errors import InputError
-from ...idiomaticity.counts import table_values
 from ...idiomaticity.scores import SCORES
+from ..scores.counts import table_values
 from ..scores.measures import Measures
 
 # The paper's corpus, its threshold for idioms, and the sizes of its groups.

@@ -12,6 +12,7 @@ from ...lexicon.entries import MISSPELT, VARIANT, Entry
 from ...lexicon.glosses import read_cedict
 from ...lexicon.spellings import both_scripts
 from ...text.folding import Folding, to_codes
+from ..scores.counts import table_values
 from .dictionaries import Listing, read_jieba
 from .idioms import select_idioms, select_ruled_out
 from .likeness import build_alphabet
@@ -133,12 +134,9 @@ def _repunctuated(saying: str) -> str:
 
 
 def _frequencies(index: CorpusIndex, keys: list[str]) -> dict[str, int]:
-    """The table answers quickest, and holds the frequent four-grams, which are slowest to count."""
-    fours = [key for key in keys if len(key) == 4]
-    rows = index.ngrams.find(to_codes("".join(fours)).reshape(-1, 4)).tolist()
-    counts = index.ngrams[4].frequency
-    tabled = {key: int(counts[row]) for key, row in zip(fours, rows, strict=True) if row >= 0}
-    return {key: tabled.get(key) or index.frequency(key) for key in keys}
+    """The table answers quickest, and holds the frequent n-grams, which are slowest to count."""
+    tabled = zip(keys, table_values(index, keys, "frequency").tolist(), strict=True)
+    return {key: index.frequency(key) if math.isnan(n) else int(n) for key, n in tabled}
 
 
 def _word_classes(index: CorpusIndex) -> dict[str, str]:

@@ -10,10 +10,11 @@ from node2vec import Node2Vec
 
 from ...corpus.index import CorpusIndex
 from ...errors import InputError
-from ...idiomaticity.cache import Cache
 from ...idiomaticity.compoundness import CharacterVectors
-from ...idiomaticity.counts import table_values
 from ...idiomaticity.inventory import Inventory
+from .cache import Cache
+from .counts import table_values
+from .vectors import character_vectors
 
 WALKS = 20
 WALK_SETTINGS = {"dimensions": 100, "walk_length": 10, "p": 2, "q": 0.5}
@@ -49,15 +50,15 @@ def build_graph(inventory: Inventory, index: CorpusIndex, links: Links = "both")
 def train_vectors(
     graph: nx.Graph, *, walks: int = WALKS, seed: int = 0, cache: Cache | None = None
 ) -> CharacterVectors:
-    cache = cache or Cache(None)
     name = repr([list(graph.edges(data="weight")), WALK_SETTINGS, SKIP_GRAM_SETTINGS, walks, seed])
-    if stored := cache.get([name]):
+    if cache and (stored := cache.get([name])):
         return CharacterVectors.load(stored[name])
     # One worker, since threads would make the result depend on their timing.
     quiet = not sys.stderr.isatty()
     walker = Node2Vec(graph, num_walks=walks, seed=seed, workers=1, quiet=quiet, **WALK_SETTINGS)
     model = walker.fit(seed=seed, **SKIP_GRAM_SETTINGS)
     characters = sorted(node for node in graph if len(node) == 1)
-    vectors = CharacterVectors.from_vectors(characters, model.wv[characters])
-    cache.put({name: vectors.to_bytes()})
+    vectors = character_vectors(characters, model.wv[characters])
+    if cache:
+        cache.put({name: vectors.to_bytes()})
     return vectors

@@ -15,15 +15,16 @@ from ...files.opener import line_error
 from ...files.records import read_jsonl
 from ...idiomaticity.compositeness import SenseVectors
 from ...idiomaticity.compoundness import CharacterVectors
-from ...idiomaticity.counts import cprs
 from ...idiomaticity.encoder import Encoder, group_means
 from ...idiomaticity.opacity import OpacityModel
 from ...idiomaticity.scores import MAX_LENGTH, Scores, Variation
 from ...idiomaticity.snippets import CONTEXTS, corpus_snippets
-from ...idiomaticity.table import Row, ScoreTable
+from ...idiomaticity.table import ScoreTable
 from ...idiomaticity.variation import count_variation
 from ...text.folding import HAN
 from ...text.scripts import to_simplified
+from .counts import cprs
+from .table import Row, score_table
 
 # Stored variants are few and as short as headwords: the pipeline holds no text of its corpus.
 STORED_VARIANTS, LONGEST_VARIANT = 3, 6
@@ -50,7 +51,7 @@ def read_lexicon(path: Path) -> dict[str, str]:
         if len(text) <= MAX_LENGTH:
             lexicon[text] = label
     if not lexicon:
-        raise InputError(f"{path} lists no expression: run `qie train lexicon` again.")
+        raise InputError(f"{path} lists no expression: train the lexicon again.")
     return lexicon
 
 
@@ -111,7 +112,7 @@ def score_lexicon(
         variation = _storable(found.variations[row])
         entry = Row(label == "IDIOM", scores, variation, found.senses[row], found.single[row])
         rows.setdefault(index.folding(text), entry)
-    return ScoreTable.from_rows(rows, index.folding, senses.inventory)
+    return score_table(rows, index.folding, senses.inventory)
 
 
 def _storable(variation: Variation | None) -> Variation | None:

@@ -8,10 +8,11 @@ from sklearn.linear_model import RidgeCV
 from ...corpus.index import CorpusIndex
 from ...errors import InputError
 from ...idiomaticity.compositeness import SenseVectors
-from ...idiomaticity.compoundness import CharacterVectors, han_characters, log_normalisers, unit
+from ...idiomaticity.compoundness import CharacterVectors, han_characters
 from ...idiomaticity.encoder import Encoder
 from ...idiomaticity.inventory import NO_SENSE, Inventory
 from ...idiomaticity.snippets import corpus_snippets
+from .vectors import log_normalisers, unit
 
 STAND_IN_CONTEXTS = 3  # corpus occurrences for a character without senses
 RIDGE_PENALTIES = np.logspace(0, 5, 11)
