@@ -1,10 +1,10 @@
 """Mode `trained` on People's Daily 1998, tested on PKU: what each kind of evidence adds."""
 
 import spacy
-from spacy_qie.tokenizer.segmenter import Segmenter
 
 from spacy_qie.tokenizer.gold import read_gold, word_scores
-from spacy_qie.training.tokenizer.evidence import CorpusEvidence
+from spacy_qie.tokenizer.tokenizer import Tokenizer
+from spacy_qie.training.tokenizer.evidence import CorpusStatistics
 from spacy_qie.training.tokenizer.features import corpus_features, read_word_lists
 from spacy_qie.training.tokenizer.fitness import estimate_words
 from spacy_qie.training.tokenizer.trainer import Trainer, adapt
@@ -25,12 +25,12 @@ def main():
     test = list(read_gold(arguments.data / "gold" / "sighan2005" / "pku_test_gold.utf8"))
 
     def row(name, model):
-        cut = Segmenter(model).cut
+        cut = Tokenizer(model=model).cut
         scores = word_scores(test, (cut("".join(words)) for words in test), known)
         return name, f"{scores.f1:.4f}", scores.oov_recall
 
     index = training_index(arguments)
-    corpus = CorpusEvidence(index.ngrams)
+    corpus = CorpusStatistics(index.ngrams)
     lists = read_word_lists(built(arguments, "words", "lists"))
     shipped = spacy.load(arguments.model).tokenizer.model
     trainer = Trainer(index.folding, gold, lists, shipped.idioms)

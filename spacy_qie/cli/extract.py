@@ -6,9 +6,9 @@ import typer
 
 from ..errors import InputError
 from ..files.opener import readable
-from ..files.pipelines import DEFAULT_PIPELINE
+from ..files.pipelines import DEFAULT_PIPELINE, DETECTOR
 from .app import app
-from .loading import load_pipeline, load_tokenizer
+from .loading import load_any, load_tokenizer
 from .options import Model, Output
 from .query import LAYOUT, IndexFolder
 
@@ -77,23 +77,24 @@ def _find(
     index: "CorpusIndex", kind: Kind, model: str, options: dict[str, Any]
 ) -> tuple[tuple[str, ...], list[Any]]:
     from ..expressions.constructions import Construction, find_constructions
-    from ..expressions.multiword import Expression, extract_expressions
+    from ..expressions.multiword import Multiword, extract_expressions
 
     if kind == "expressions":
-        return Expression._fields, extract_expressions(index, **options)
+        return Multiword._fields, extract_expressions(index, **options)
     if kind == "constructions":
         if "around" not in options:
             raise InputError("Constructions are found around a word: name one with --around.")
         return Construction._fields, find_constructions(index, **options)
 
     from ..expressions.discovery import find_new_words, find_prefabs
+    from ..formats.spans import part_of
 
-    segmenter = load_tokenizer(model).segmenter
+    tokenizer = load_tokenizer(model)
     if kind == "words":
-        return Expression._fields, find_new_words(index, segmenter, **options)
-    detectors: list[Any] = [p for _, p in load_pipeline(model).pipeline if hasattr(p, "lookup")]
+        return Multiword._fields, find_new_words(index, tokenizer, **options)
+    detector = part_of(load_any(model), DETECTOR)
 
     def is_idiom_or_name(text: str) -> bool:
-        return any((entry := d.lookup(text)) and entry.label != "PREFAB" for d in detectors)
+        return bool(detector and (entry := detector.lookup(text)) and entry.label != "PREFAB")
 
-    return Expression._fields, find_prefabs(index, segmenter, exclude=is_idiom_or_name, **options)
+    return Multiword._fields, find_prefabs(index, tokenizer, exclude=is_idiom_or_name, **options)

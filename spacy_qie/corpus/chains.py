@@ -1,10 +1,9 @@
 """Finding one n-gram in a shard, side by side or as a chain, from its items' postings."""
 
-import numba
 import numpy as np
 from numba import int64, uint64
 
-from ..kernels.prefetch import AHEAD, prefetch
+from ..kernels import AHEAD, allocating_kernel, prefetch
 from .ngrams import MISSING, search
 from .shard import ShardArrays
 from .vocabulary import BOUNDARY
@@ -13,14 +12,14 @@ STRIDE = 16  # postings that one vector instruction compares
 LEAP = 16 * STRIDE
 
 
-@numba.njit(cache=True, nogil=True)
+@allocating_kernel
 def occurrences(shard: ShardArrays, ngram: np.ndarray) -> np.ndarray:
     """Where `ngram` starts in the shard's own part."""
     rarest = _rarest(shard, ngram)
     return _exact(shard, _postings(shard, ngram[rarest]), rarest, ngram)
 
 
-@numba.njit(cache=True, nogil=True)
+@allocating_kernel
 def count_chains(shard: ShardArrays, ngram: np.ndarray, window: int) -> tuple[int, int]:
     """The frequency and the window frequency.
 
@@ -42,14 +41,14 @@ def count_chains(shard: ShardArrays, ngram: np.ndarray, window: int) -> tuple[in
     return len(_exact(shard, places[0], zero, ngram)), chains
 
 
-@numba.njit(cache=True, nogil=True)
+@allocating_kernel
 def _postings(shard: ShardArrays, item: int) -> np.ndarray:
     _, keys, bounds, postings, _, _ = shard
     k = search(keys, 0, len(keys), item)
     return postings[:0] if k == MISSING else postings[bounds[k] : bounds[k + 1]]
 
 
-@numba.njit(cache=True, nogil=True)
+@allocating_kernel
 def _rarest(shard: ShardArrays, ngram: np.ndarray) -> int:
     rarest = 0
     for k in range(1, len(ngram)):
@@ -58,7 +57,7 @@ def _rarest(shard: ShardArrays, ngram: np.ndarray) -> int:
     return rarest
 
 
-@numba.njit(cache=True, nogil=True)
+@allocating_kernel
 def _exact(shard: ShardArrays, places: np.ndarray, offset: int, ngram: np.ndarray) -> np.ndarray:
     """The starts of the occurrences that have their item number `offset` among `places`."""
     items, _, _, _, start, stop = shard
@@ -75,7 +74,7 @@ def _exact(shard: ShardArrays, places: np.ndarray, offset: int, ngram: np.ndarra
     return found[:size]
 
 
-@numba.njit(cache=True, nogil=True)
+@allocating_kernel
 def _within(
     places: np.ndarray, anchors: np.ndarray, low: int, high: int, boundaries: np.ndarray
 ) -> np.ndarray:
@@ -93,7 +92,7 @@ def _within(
     return found[:size]
 
 
-@numba.njit(cache=True, nogil=True, forceinline=True)
+@allocating_kernel(forceinline=True)
 def _seek(values: np.ndarray, at: int, target: int) -> int:
     """The first index from `at` on whose value reaches `target`."""
     lowest = np.uint32(max(target, 0))

@@ -1,12 +1,14 @@
 """The table of frequent n-grams: a trie that grows to the left, stored level after level."""
 
 import functools
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-import numba
 import numpy as np
 
+from ..kernels import allocating_kernel
+from .association import pmi
 from .mapped import INDEX, Mapped
 
 MISSING = -1
@@ -22,13 +24,27 @@ class NgramTable:
         self.ngrams, self.windows = (Mapped(folder / entry[n]) for n in ("ngrams", "windows"))
         self.first, self.children = self.ngrams["first"], self.ngrams["children"]
         self.offsets = np.cumsum([0, *self.ngrams.meta["sizes"]])
-        self._levels = {n: Level(self, n) for n in range(1, self.max_length + 1)}
+        self._levels: dict[int, Level] = {}
+        for length in range(1, self.max_length + 1):
+            self._levels[length] = Level(self, length)
 
     def __getitem__(self, length: int) -> "Level":
         return self._levels[length]
 
     def __len__(self) -> int:
         return len(self.first)
+
+    @property
+    def total(self) -> int:
+        """The occurrences of the table's single items, and at least 1."""
+        return max(int(self[1].frequency.sum(dtype=np.int64)), 1)
+
+    def extension(self, length: int) -> np.ndarray:
+        """The share of each n-gram's occurrences that the commonest longer n-gram holds."""
+        longer, most = self[length + 1], np.zeros(len(self[length]), np.uint32)
+        for rows in longer.prefix, longer.suffix:
+            np.maximum.at(most, rows, longer.frequency)
+        return most / self[length].frequency
 
     def find(self, codes: np.ndarray) -> np.ndarray:
         """For each row of `n` items, its row in `self[n]`, or -1."""
@@ -46,7 +62,9 @@ class Level:
     """The n-grams of one length, sorted from their last item to their first. Entropy is in nats."""
 
     def __init__(self, table: NgramTable, length: int) -> None:
-        self.table, self.length = table, length
+        # No level refers back to the table, so that the files are unmapped with their last user.
+        self.trie, self.length = table.ngrams, length
+        self.shorter: list[Level] = [table[n] for n in range(1, length)]
         self.rows = rows = slice(*table.offsets[length - 1 : length + 1].tolist())
         self.first = table.first[rows]
         self.frequency = table.ngrams["frequency"][rows]
@@ -64,21 +82,22 @@ class Level:
     @functools.cached_property
     def suffix(self) -> np.ndarray:
         """The row of each n-gram without its first item, one level up."""
-        shorter = self.table[self.length - 1].rows
-        counts = np.diff(self.table.children[shorter.start : shorter.stop + 1])
+        shorter = self.shorter[-1].rows
+        counts = np.diff(self.trie["children"][shorter.start : shorter.stop + 1])
         return np.repeat(np.arange(len(counts), dtype=np.int32), counts)
 
     @functools.cached_property
     def prefix(self) -> np.ndarray:
         """The row of each n-gram without its last item, one level up."""
-        table, shorter = self.table, self.table[self.length - 1]
+        trie, shorter = self.trie, self.shorter[-1]
         if self.length == 2:
-            rows = table.find(self.first[:, None])
+            rows = shorter.first.searchsorted(self.first)
+            rows[shorter.first.take(rows, mode="clip") != self.first] = MISSING
         else:
-            middles = shorter.prefix[self.suffix] + np.int64(table[self.length - 2].rows.start)
-            rows = find_children(table.first, table.children, middles, self.first)
+            middles = shorter.prefix[self.suffix] + np.int64(self.shorter[-2].rows.start)
+            rows = find_children(trie["first"], trie["children"], middles, self.first)
             rows -= shorter.rows.start
-        INDEX.require((rows >= 0).all(), f"{table.ngrams.path} lacks a part of an n-gram")
+        INDEX.require((rows >= 0).all(), f"{trie.path} lacks a part of an n-gram")
         return rows.astype(np.int32)
 
     @functools.cached_property
@@ -88,14 +107,25 @@ class Level:
     def codes_of(self, rows: np.ndarray) -> np.ndarray:
         """The items of some rows."""
         codes = np.empty((len(rows), self.length), np.uint32)
-        for column in range(self.length):
-            level = self.table[self.length - column]
+        for column, level in enumerate([self, *reversed(self.shorter)]):
             codes[:, column] = level.first[rows]
             rows = level.suffix[rows] if level.length > 1 else rows
         return codes
 
+    def weakest_pmi(self, total: int, splits: Iterable[int] = (), rows: Any = ...) -> np.ndarray:
+        """The lowest PMI of each n-gram's two parts, split after any or one of `splits` items."""
+        splits, n = splits or range(1, self.length), self.length
+        parts = ((self._part(k, "prefix", rows), self._part(n - k, "suffix", rows)) for k in splits)
+        return functools.reduce(np.minimum, (pmi(self.frequency[rows], p, total) for p in parts))
 
-@numba.njit(cache=True, nogil=True, forceinline=True)
+    def _part(self, length: int, side: str, rows: Any) -> np.ndarray:
+        """The frequency of the prefix or the suffix of some rows that has `length` items."""
+        if length == self.length:
+            return self.frequency[rows]
+        return self.shorter[-1]._part(length, side, getattr(self, side)[rows])
+
+
+@allocating_kernel(forceinline=True)
 def search(first: np.ndarray, low: int, high: int, item: int) -> int:
     """The row of `item` in the sorted `first[low:high]`, or -1."""
     row, size = np.int64(low), np.int64(high) - np.int64(low)
@@ -106,7 +136,7 @@ def search(first: np.ndarray, low: int, high: int, item: int) -> int:
     return int(row) if size and first[row] == item else MISSING
 
 
-@numba.njit(cache=True, nogil=True)
+@allocating_kernel
 def find_children(
     first: np.ndarray, children: np.ndarray, parents: np.ndarray, items: np.ndarray
 ) -> np.ndarray:
@@ -117,7 +147,7 @@ def find_children(
     return rows
 
 
-@numba.njit(cache=True, nogil=True)
+@allocating_kernel
 def _find(
     first: np.ndarray, children: np.ndarray, offsets: np.ndarray, codes: np.ndarray
 ) -> np.ndarray:
@@ -131,7 +161,7 @@ def _find(
     return rows
 
 
-@numba.njit(cache=True, nogil=True)
+@allocating_kernel
 def _scan(
     first: np.ndarray, children: np.ndarray, offsets: np.ndarray, codes: np.ndarray
 ) -> np.ndarray:

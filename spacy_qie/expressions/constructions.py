@@ -44,7 +44,7 @@ class _Layer(NamedTuple):
     names: dict[int, str] | None
 
 
-class _Grown(NamedTuple):
+class _Pattern(NamedTuple):
     """A pattern, the occurrences that it fits, and the columns of its two ends in each."""
 
     parts: tuple[str, ...]
@@ -68,24 +68,23 @@ def find_constructions(
 ) -> list[Construction]:
     """`around` is a pattern without gaps, such as `take`, `[take]<VERB>` or `越`."""
     require_range("The limit", limit, 1, 10**9)
-    centre = Query(index, around, gap=gap)
+    centre = Query(index.corpus, around, gap=gap)
     if any(element.gap for element in centre.elements):
         raise InputError(f"Constructions grow around words without a gap, and {around} has one.")
     spans = sample_evenly(centre.spans(), SAMPLE)
-    growth = _Growth(index, spans, len(centre.elements), gap, max(min_frequency, 3))
-    grown = [pattern for pattern in growth.run(around) if pattern.has_word]
+    search = _BeamSearch(index, spans, len(centre.elements), gap, max(min_frequency, 3))
+    grown = [pattern for pattern in search.run(around) if pattern.has_word]
     found = []
     for pattern in _unnested(grown, len(spans)):
         text = " ".join(pattern.parts)
         if not index.has_words and "|" not in around:
             text = "".join(" … " if part == "…" else part for part in pattern.parts)
-        counts = Query(index, text, gap=gap).association()
+        counts = Query(index.corpus, text, gap=gap).association()
         if counts.score is not None and counts.score >= min_cpr:
             middle = len(pattern.rows) // 2
-            start, last = spans[pattern.rows[middle], 0] + pattern.ends[middle] - growth.reach
-            found.append(
-                Construction(text, counts.frequency, counts.score, index.text(start, last + 1))
-            )
+            start, last = spans[pattern.rows[middle], 0] + pattern.ends[middle] - search.reach
+            example = index.corpus.text(start, last + 1)
+            found.append(Construction(text, counts.frequency, counts.score, example))
     return heapq.nlargest(limit, found, key=_least_cpr)
 
 
@@ -96,13 +95,13 @@ def _least_cpr(found: Construction) -> float:
     return (found.cpr + doubt / 2 - spread) / (1 + doubt)
 
 
-class _Growth:
+class _BeamSearch:
     def __init__(
         self, index: CorpusIndex, spans: np.ndarray, length: int, gap: int, minimum: int
     ) -> None:
         self.index, self.length, self.gap, self.minimum = index, length, gap, minimum
         self.reach = ADDITIONS + gap
-        self.forms = index.surroundings(spans[:, 0], self.reach, self.reach + length)
+        self.forms = index.corpus.surroundings(spans[:, 0], self.reach, self.reach + length)
         vocabulary = index.vocabulary
         items = vocabulary.item_table()[self.forms]
         self.layers = [_Layer(items * vocabulary.lexical()[items], index.totals / len(index), None)]
@@ -120,12 +119,10 @@ class _Growth:
         shares = (np.bincount(ids[sample], minlength=len(numbers)) + 1) / len(sample)
         return _Layer(ids[self.forms], shares, {n: f"<{name}>" for name, n in numbers.items()})
 
-    def run(self, around: str) -> list[_Grown]:
+    def run(self, around: str) -> list[_Pattern]:
         ends = np.tile([self.reach, self.reach + self.length - 1], (len(self.forms), 1))
-        beam, grown = (
-            [_Grown((around,), np.arange(len(ends)), ends, np.zeros(len(ends), np.bool_))],
-            [],
-        )
+        beam = [_Pattern((around,), np.arange(len(ends)), ends, np.zeros(len(ends), np.bool_))]
+        grown = []
         for _ in range(min(ADDITIONS, MAX_LENGTH - self.length)):
             longer = {new.parts: new for pattern in beam for new in self._additions(pattern)}
             ranking = sorted(longer.values(), key=lambda pattern: -pattern.likelihood)
@@ -133,7 +130,7 @@ class _Growth:
             grown += beam
         return grown
 
-    def _additions(self, pattern: _Grown) -> Iterator[_Grown]:
+    def _additions(self, pattern: _Pattern) -> Iterator[_Pattern]:
         for side in (0, 1):
             for layer in self.layers:
                 yield from self._attracted(pattern, side, layer, 1)
@@ -141,8 +138,8 @@ class _Growth:
                 yield from self._attracted(pattern, side, self.layers[0], self.gap + 1)
 
     def _attracted(
-        self, pattern: _Grown, side: int, layer: _Layer, places: int
-    ) -> Iterator[_Grown]:
+        self, pattern: _Pattern, side: int, layer: _Layer, places: int
+    ) -> Iterator[_Pattern]:
         """The pattern with each value that is drawn to the `places` on one side of it."""
         columns = pattern.ends[:, [side]] + (2 * side - 1) * np.arange(1, places + 1)
         rows = pattern.rows[:, None]
@@ -166,7 +163,7 @@ class _Growth:
             gap, filled = ("…",) * (places > 1), pattern.filled[fits] | (nearest[fits] > 0)
             if "…" in pattern.parts + gap and 1 - filled.mean() >= NESTED_SHARE:
                 continue
-            yield _Grown(
+            yield _Pattern(
                 pattern.parts + gap + added if side else added + gap + pattern.parts,
                 pattern.rows[fits],
                 ends,
@@ -193,9 +190,9 @@ def _log_likelihood(observed: np.ndarray, trials: int, chance: np.ndarray) -> np
     return 2 * (counts * np.log(np.maximum(counts, 1) / np.maximum(expected, 1e-12))).sum(axis=0)
 
 
-def _unnested(patterns: list[_Grown], occurrences: int) -> list[_Grown]:
+def _unnested(patterns: list[_Pattern], occurrences: int) -> list[_Pattern]:
     """Drop each pattern whose occurrences mostly belong to one that says more."""
-    kept: list[_Grown] = []
+    kept: list[_Pattern] = []
     members = np.zeros((len(patterns), occurrences), np.bool_)
     for pattern in sorted(patterns, key=lambda p: (-p.weight, -len(p.rows))):
         shared = members[: len(kept), pattern.rows].sum(axis=1)

@@ -10,7 +10,7 @@ from typing import Any, Literal, NamedTuple, get_args
 
 import numpy as np
 
-from ..corpus.association import require_range
+from ..corpus.association import pmi, require_range
 from ..corpus.index import CorpusIndex
 from ..corpus.ngrams import NgramTable
 from ..errors import InputError
@@ -22,7 +22,7 @@ NESTED_SHARE = 2 / 3  # of a fragment's occurrences lie in one longer n-gram
 NESTED_ENTROPY = 0.87
 
 
-class Expression(NamedTuple):
+class Multiword(NamedTuple):
     expression: str
     frequency: int
     cpr: float
@@ -53,8 +53,8 @@ class Candidates:
     @property
     def pmi(self) -> np.ndarray:
         """In bits, against the n-gram's items taken as independent."""
-        parts, total = self.index.totals[self.codes], self.index.lexical_total
-        return np.log2(self.frequency / total) - np.log2(parts / total).sum(axis=1)
+        parts = self.index.totals[self.codes.T]
+        return pmi(self.frequency, parts, self.index.lexical_total) / np.log(2)
 
     @property
     def logdice(self) -> np.ndarray:
@@ -71,8 +71,14 @@ def extract_expressions(
     min_frequency: int = 3,
     min_cpr: float = 0.0,
     nested: bool = False,
-) -> list[Expression]:
-    """The best n-grams by one measure. `nested` keeps the fragments of longer ones."""
+) -> list[Multiword]:
+    """The best `limit` multiword expressions of `index`, each with its frequency and measures.
+
+    `rank` names the measure that orders them: cpr, pmi, logdice or frequency. `lengths` are the
+    numbers of items to take, by default from two words or from four characters. An expression
+    occurs at least `min_frequency` times and has a cpr of at least `min_cpr`. One that mostly
+    stands inside a longer one is left out, unless `nested` is set.
+    """
     table = index.ngrams
     levels = (
         Candidates(index, length, select(table, length, min_frequency, min_cpr, nested))
@@ -103,10 +109,7 @@ def is_fragment(table: NgramTable, length: int) -> np.ndarray:
     level = table[length]
     if length == table.max_length:  # the table has no longer ones, so their entropy must tell
         return np.minimum(level.left_entropy, level.right_entropy) <= NESTED_ENTROPY
-    longer, inside = table[length + 1], np.zeros(len(level), np.uint32)
-    np.maximum.at(inside, longer.prefix, longer.frequency)
-    np.maximum.at(inside, longer.suffix, longer.frequency)
-    return inside >= NESTED_SHARE * level.frequency
+    return table.extension(length) >= NESTED_SHARE
 
 
 def ranked(
@@ -115,13 +118,13 @@ def ranked(
     rank: Measure,
     limit: int,
     accept: Callable[[str], bool] | None = None,
-) -> list[Expression]:
+) -> list[Multiword]:
     """The best accepted ones of all levels, each spelt as the corpus mostly spells it."""
     if rank not in get_args(Measure):
         raise InputError(f"There is no measure {rank!r}: use {', '.join(get_args(Measure))}.")
     require_range("The limit", limit, 1, 10**9)
     merged = heapq.merge(*(_in_order(level, rank) for level in levels), key=itemgetter(0))
-    spelt = (Expression(index.spelling(codes), *measures) for _, codes, measures in merged)
+    spelt = (Multiword(index.spelling(codes), *measures) for _, codes, measures in merged)
     return list(islice((e for e in spelt if not accept or accept(e.expression)), limit))
 
 
@@ -134,7 +137,7 @@ def _in_order(level: Candidates, rank: Measure) -> Iterator[tuple[Any, np.ndarra
         is_next = keys <= np.partition(keys, size - 1)[size - 1]
         order = np.argsort(keys[is_next], kind="stable")
         batch = replace(level, rows=rows[is_next][order])
-        columns = [getattr(batch, name) for name in Expression._fields[1:]]
+        columns = [getattr(batch, name) for name in Multiword._fields[1:]]
         for k, key in enumerate(keys[is_next][order]):
             yield (key.real, key.imag), batch.codes[k], [column[k].item() for column in columns]
         keys, rows, size = keys[~is_next], rows[~is_next], 8 * size

@@ -5,12 +5,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 import numpy as np
-from numba import njit
 from tqdm import tqdm
 
 from ..corpus.index import CorpusIndex
 from ..corpus.shard import LINE_FEED, Shard
 from ..corpus.vocabulary import BOUNDARY
+from ..kernels import allocating_kernel
 from ..text.folding import HAN_RANGES, from_codes
 from .scores import MAX_LENGTH, MIN_VARIED_LENGTH, Variation
 
@@ -73,7 +73,7 @@ def _matches(
                 yield shard, np.array(rows), found.T
 
 
-@njit(cache=True, nogil=True)
+@allocating_kernel
 def _before(starts: np.ndarray, fourths: np.ndarray, end: int) -> np.ndarray:
     """The starts with one of `fourths` in reach, or the shard's `end`, where more may follow."""
     keep = np.empty(len(starts), np.bool_)
@@ -86,7 +86,7 @@ def _before(starts: np.ndarray, fourths: np.ndarray, end: int) -> np.ndarray:
     return starts[keep]
 
 
-@njit(cache=True, nogil=True)
+@allocating_kernel
 def _search(
     codes: np.ndarray, starts: np.ndarray, patterns: np.ndarray, lengths: np.ndarray
 ) -> np.ndarray:
@@ -113,7 +113,7 @@ def _search(
     return np.array(found).reshape(-1, 4)
 
 
-@njit(cache=True, nogil=True)
+@allocating_kernel
 def _chains(keys: np.ndarray) -> np.ndarray:
     """A hash table of rows by key: each bucket's first row, then each row's next, or -1."""
     chains = np.full(_BUCKETS + len(keys), -1)
@@ -123,7 +123,7 @@ def _chains(keys: np.ndarray) -> np.ndarray:
     return chains
 
 
-@njit(cache=True, nogil=True, inline="always")
+@allocating_kernel(inline="always")
 def _match(codes: np.ndarray, start: int, pattern: np.ndarray) -> tuple[int, int]:
     """The kind and the length of the shortest match at `start`. The length is 0 if none is."""
     size = len(pattern)
@@ -142,7 +142,7 @@ def _match(codes: np.ndarray, start: int, pattern: np.ndarray) -> tuple[int, int
     return INSERTION, size + inserted if inserted > 0 else 0
 
 
-@njit(cache=True, nogil=True, inline="always")
+@allocating_kernel(inline="always")
 def _compare(codes: np.ndarray, start: int, pattern: np.ndarray) -> tuple[int, int]:
     """How many characters differ from the pattern's, and the offset of the last that does."""
     differences = last = 0
@@ -153,7 +153,7 @@ def _compare(codes: np.ndarray, start: int, pattern: np.ndarray) -> tuple[int, i
     return differences, last
 
 
-@njit(cache=True, nogil=True, inline="always")
+@allocating_kernel(inline="always")
 def _fewest_inserted(codes: np.ndarray, start: int, pattern: np.ndarray) -> int:
     """The fewest characters put into the gaps for a match within the line, or -1.
 
@@ -178,7 +178,7 @@ def _fewest_inserted(codes: np.ndarray, start: int, pattern: np.ndarray) -> int:
     return fewest
 
 
-@njit(cache=True, nogil=True, inline="always")
+@allocating_kernel(inline="always")
 def _is_han(code: int) -> bool:
     for first, last in HAN_RANGES:  # noqa: SIM110 (Numba has no generator expressions)
         if first <= code <= last:

@@ -19,6 +19,7 @@ from numba.extending import intrinsic, register_jitable
 
 from . import cache
 
+AHEAD = 12  # how many reads in advance to prefetch
 # Without `_nrt`, code allocates nothing and counts no references. Its caller passes the arrays.
 _OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
 

@@ -12,7 +12,7 @@ from ..files.opener import StrPath
 from ..files.parts import Sources, StoredAsFiles
 from ..files.pipelines import DEFAULT_PIPELINE, SCORER, component_folder
 from ..idiomaticity.scorer import Scorer
-from ..idiomaticity.scores import SCORES, Evidence, Scores
+from ..idiomaticity.scores import SCORES, ScoreReport, Scores
 from .insides import get_values, set_values
 
 if TYPE_CHECKING:
@@ -54,7 +54,7 @@ class IdiomaticityScorer(StoredAsFiles):
         """The scores of an expression in either script."""
         return self.scorer.rate(text)[0]
 
-    def evidence(self, text: str, variants: int = 10) -> Evidence:
+    def evidence(self, text: str, variants: int = 10) -> ScoreReport:
         """The scores with their percentiles, counts, commonest variants, pairs and senses."""
         return self.scorer.evidence(text, variants)
 

@@ -73,7 +73,9 @@ class WordReader(Reader):
         self, path: str, first_line: int, progress: Progress | None
     ) -> Iterator[tuple[Doc, Place]]:
         if self.nlp is None:
-            raise InputError(f"{display_name(path)} is not cut into words: add --lang or --model.")
+            raise InputError(
+                f"{display_name(path)} is not cut into words: give `lang=` or `model=`."
+            )
         chunks = (c for c in self._chunks(path, progress) if c[1].line >= first_line)
         texts, places = itertools.tee(chunks)
         unused = UNUSED_COMPONENTS.intersection(self.nlp.pipe_names)

@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from spacy_qie.tokenizer.segmenter import Segmenter
 
 from spacy_qie.kernels.hashing import keys_of, perfect_hash
 from spacy_qie.text.folding import Folding, from_codes, to_codes
@@ -14,6 +13,7 @@ from spacy_qie.tokenizer import decoders
 from spacy_qie.tokenizer.model import Model
 from spacy_qie.tokenizer.ngrams import Ngrams
 from spacy_qie.tokenizer.table import MAX_LENGTH, REACH, slots_of
+from spacy_qie.tokenizer.tokenizer import Tokenizer
 
 ALPHABET = "山水风云"
 BIAS = 7
@@ -46,7 +46,7 @@ def test_trained_sums_the_weights_around_each_gap(toy, text):
             for k in range(REACH):
                 if row is not None and start - 1 + first + k in scores:
                     scores[start - 1 + first + k] += weights[row, k]
-    found = Segmenter(model).gap_scores(text)[1:-1] * decoders.UNIT
+    found = Tokenizer(model=model).gap_scores(text)[1:-1] * decoders.UNIT
     assert found.round().tolist() == list(scores.values())
 
 
@@ -60,7 +60,7 @@ def test_greedy_adds_characters_while_cpr_does_not_fall(toy, text):
             words[-1], least = words[-1] + character, ngrams.cpr[row]
         else:
             words, least = [*words, character], decoders.FIRST_BIGRAM * decoders.CPR_SCALE
-    assert Segmenter(model, "greedy").cut(text) == words
+    assert Tokenizer("greedy", model).cut(text) == words
 
 
 @given(texts)
@@ -78,7 +78,7 @@ def test_lattice_finds_the_best_path(toy, text):
         splits = range(1, len(rest) + 1)
         return max((fitness(rest[:n]) + best(rest[n:]) for n in splits), default=0)
 
-    assert sum(map(fitness, Segmenter(model, "lattice").cut(text))) == best(text)
+    assert sum(map(fitness, Tokenizer("lattice", model).cut(text))) == best(text)
 
 
 def test_stored_ngrams_come_back(toy):

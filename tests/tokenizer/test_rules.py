@@ -8,7 +8,9 @@ import pytest
 import regex
 from hypothesis import given
 from hypothesis import strategies as st
-from spacy_qie.tokenizer.segmenter import MODES, Segmenter
+
+from spacy_qie.tokenizer.model import MODES
+from spacy_qie.tokenizer.tokenizer import Tokenizer
 
 LINES = (Path(__file__).parent / "cases.jsonl").read_text(encoding="utf-8").splitlines()
 CASES = [json.loads(line) for line in LINES]
@@ -16,8 +18,8 @@ AWKWARD = "好人a1.@-: \n\r\t\u200d\ufe0f\u0301\u20e3\U000e0100\u0600\u0903🇨
 
 
 @pytest.fixture(scope="module", params=MODES)
-def segmenter(nlp, request):
-    return Segmenter(nlp.tokenizer.model, request.param)
+def tokenizer(nlp, request):
+    return Tokenizer(request.param, nlp.tokenizer.model)
 
 
 def edges(words):
@@ -71,9 +73,9 @@ def test_reported_cases(nlp, case):
         "...",
     ],
 )
-def test_a_unit_is_one_token(segmenter, unit):
-    assert unit in segmenter.cut(f"他写下{unit}，就走了")
-    assert segmenter.cut(unit) == [unit]
+def test_a_unit_is_one_token(tokenizer, unit):
+    assert unit in tokenizer.cut(f"他写下{unit}，就走了")
+    assert tokenizer.cut(unit) == [unit]
 
 
 @pytest.mark.parametrize(
@@ -97,13 +99,13 @@ def test_a_unit_is_one_token(segmenter, unit):
     ],
     ids="".join,
 )
-def test_neighbours_stay_apart(segmenter, words):
-    assert segmenter.cut("".join(words)) == words
+def test_neighbours_stay_apart(tokenizer, words):
+    assert tokenizer.cut("".join(words)) == words
 
 
 @given(st.text() | st.text(AWKWARD))
-def test_no_text_is_lost_and_no_grapheme_cluster_is_cut(segmenter, text):
-    words = segmenter.cut(text)
+def test_no_text_is_lost_and_no_grapheme_cluster_is_cut(tokenizer, text):
+    words = tokenizer.cut(text)
     assert "".join(words) == text
     assert all(words)
     assert edges(words) <= edges(regex.findall(r"\X", text))
@@ -112,9 +114,9 @@ def test_no_text_is_lost_and_no_grapheme_cluster_is_cut(segmenter, text):
 @pytest.mark.parametrize(
     "unit", ["春夏秋冬", "a", "1.", "a.", "a-", "1,", "a@", "http://(", "\u0301"]
 )
-def test_long_repeats_come_back_whole(segmenter, unit):
-    assert "".join(segmenter.cut(unit * 20_000)) == unit * 20_000
+def test_long_repeats_come_back_whole(tokenizer, unit):
+    assert "".join(tokenizer.cut(unit * 20_000)) == unit * 20_000
 
 
-def test_a_long_run_of_flags_is_cut_into_flags(segmenter):
-    assert segmenter.cut("🇨🇳" * 50_000) == ["🇨🇳"] * 50_000
+def test_a_long_run_of_flags_is_cut_into_flags(tokenizer):
+    assert tokenizer.cut("🇨🇳" * 50_000) == ["🇨🇳"] * 50_000

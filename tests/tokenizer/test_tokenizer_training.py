@@ -3,12 +3,12 @@ from pathlib import Path
 import pytest
 import spacy
 from spacy.tokens import Doc, DocBin
-from spacy_qie.tokenizer.segmenter import Segmenter
 
 from spacy_qie.corpus.indexing import build_index
 from spacy_qie.errors import InputError, MissingError
 from spacy_qie.pipeline.gold import read_any_gold
 from spacy_qie.tokenizer.gold import word_scores
+from spacy_qie.tokenizer.tokenizer import Tokenizer
 from spacy_qie.training.tokenizer.labelling import Jury, TeacherRecipe
 
 CONFIG = Path(__file__).parents[2] / "configs" / "tokenizer.cfg"
@@ -41,14 +41,14 @@ def test_gold_improves_on_the_corpus_alone_and_training_repeats(index, sample):
     paths = {"index": index, "gold": sample / "gold" / "train.txt"}
     tokenizer, dev = assemble(**paths).tokenizer, read_any_gold(str(sample / "gold" / "dev.txt"))
     assert (
-        f1(tokenizer.cut, dev) > f1(Segmenter(tokenizer.model, "lattice").cut, dev) > f1(list, dev)
+        f1(tokenizer.cut, dev) > f1(Tokenizer("lattice", tokenizer.model).cut, dev) > f1(list, dev)
     )
     assert assemble(**paths).tokenizer.to_bytes() == tokenizer.to_bytes()
 
 
 def test_a_corpus_alone_serves_the_lattice_and_says_so(index):
     tokenizer = assemble(index=index).tokenizer
-    assert "我们" in Segmenter(tokenizer.model, "lattice").cut("我们走吧")
+    assert "我们" in Tokenizer("lattice", tokenizer.model).cut("我们走吧")
     with pytest.raises(InputError, match="lattice"):
         tokenizer("我们走吧")
 

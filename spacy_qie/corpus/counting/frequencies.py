@@ -5,10 +5,9 @@ A task sees every occurrence of its items in all shards, so it prunes on corpus 
 
 from pathlib import Path
 
-import numba
 import numpy as np
 
-from ...kernels.prefetch import AHEAD, prefetch
+from ...kernels import AHEAD, allocating_kernel, prefetch
 from ..ngrams import MISSING, search
 from ..shard import Shard
 
@@ -38,7 +37,7 @@ def count_endings(
     }
 
 
-@numba.njit(cache=True, nogil=True)
+@allocating_kernel
 def _gather(
     items: np.ndarray,
     keys: np.ndarray,
@@ -71,7 +70,7 @@ def _gather(
                 contexts[row, distance] = items[position - distance]
 
 
-@numba.njit(cache=True, nogil=True)
+@allocating_kernel
 def _grow(
     contexts: np.ndarray, endings: np.ndarray, bounds: np.ndarray, alphabet: int, minimum: int
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
@@ -110,7 +109,7 @@ def _grow(
     return sizes, first, frequency, children, left, right
 
 
-@numba.njit(cache=True, nogil=True, inline="always")
+@allocating_kernel(inline="always")
 def _tally(
     contexts: np.ndarray, rows: np.ndarray, column: int, counts: np.ndarray, seen: np.ndarray
 ) -> int:
@@ -123,7 +122,7 @@ def _tally(
     return kinds
 
 
-@numba.njit(cache=True, nogil=True, inline="always")
+@allocating_kernel(inline="always")
 def _entropy(counts: np.ndarray, seen: np.ndarray, kinds: int, total: int) -> float:
     """In nats. Each occurrence of `OTHER` is a neighbour of its own kind."""
     repeated = 0.0
@@ -134,7 +133,7 @@ def _entropy(counts: np.ndarray, seen: np.ndarray, kinds: int, total: int) -> fl
     return (total * np.log(total) - repeated) / total
 
 
-@numba.njit(cache=True, nogil=True, inline="always")
+@allocating_kernel(inline="always")
 def _keep(counts: np.ndarray, seen: np.ndarray, kinds: int, minimum: int) -> int:
     """Keep the items counted `minimum` times at the front of `seen`, sorted. Clear the others."""
     kept = 0
@@ -150,7 +149,7 @@ def _keep(counts: np.ndarray, seen: np.ndarray, kinds: int, minimum: int) -> int
     return kept
 
 
-@numba.njit(cache=True, nogil=True, inline="always")
+@allocating_kernel(inline="always")
 def _split(
     contexts: np.ndarray,
     rows: np.ndarray,

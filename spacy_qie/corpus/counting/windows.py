@@ -7,11 +7,10 @@ children. Going depth first keeps those stretches of text in the cache.
 
 from pathlib import Path
 
-import numba
 import numpy as np
 from numba import int64, uint64
 
-from ...kernels.prefetch import AHEAD, prefetch
+from ...kernels import AHEAD, allocating_kernel, prefetch
 from ..mapped import Mapped
 from ..ngrams import MISSING, search
 from ..shard import Shard
@@ -42,7 +41,7 @@ def count_windows(
     )
 
 
-@numba.njit(cache=True, nogil=True)
+@allocating_kernel
 def _walk(
     shard: tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray],
     own: tuple[int, int],
@@ -104,7 +103,7 @@ def _walk(
     return rows[:found], counts[:found]
 
 
-@numba.njit(cache=True, nogil=True)
+@allocating_kernel
 def _look_left(
     text: np.ndarray,
     starts: np.ndarray,
@@ -132,7 +131,7 @@ def _look_left(
     return int64(size)
 
 
-@numba.njit(cache=True, nogil=True)
+@allocating_kernel
 def _compare_left(
     text: np.ndarray,
     starts: np.ndarray,
@@ -171,7 +170,7 @@ def _compare_left(
     return int64(size)
 
 
-@numba.njit(cache=True, nogil=True, inline="always")
+@allocating_kernel(inline="always")
 def _prefetch_left(text: np.ndarray, start: int, window: int) -> None:
     """Ask for both ends of the first stretch that `_compare_left` will load."""
     base = int64(start) - min(window, LANES)
@@ -179,7 +178,7 @@ def _prefetch_left(text: np.ndarray, start: int, window: int) -> None:
     prefetch(text, base + LANES - 1)
 
 
-@numba.njit(cache=True, nogil=True, forceinline=True)
+@allocating_kernel(forceinline=True)
 def _group(
     hits: np.ndarray, size: int, cursors: np.ndarray, width: int, grouped: np.ndarray
 ) -> None:

@@ -11,7 +11,7 @@ from ...corpus.index import CorpusIndex
 from ...expressions.prefabs import cohesion
 from ...kernels.compiler import kernel
 from ...text.folding import from_codes, is_han, to_codes
-from ...tokenizer.segmenter import Segmenter
+from ...tokenizer.tokenizer import Tokenizer
 
 PARTS = 128  # dispersion is over this many equal parts of the corpus
 _BLOCK = 1 << 17
@@ -48,7 +48,7 @@ class Usage:
         return self.counts[:, PARTS_SEEN] / (PARTS * (1 - (1 - 1 / PARTS) ** self.frequency))
 
 
-def measure_usage(index: CorpusIndex, segmenter: Segmenter, idioms: Iterable[str] = ()) -> Usage:
+def measure_usage(index: CorpusIndex, tokenizer: Tokenizer, idioms: Iterable[str] = ()) -> Usage:
     """NEIGHBOURS and TOPIC compare surroundings with those of `idioms`."""
     table, weights = index.ngrams, _surroundings(index, idioms)
     words = [np.zeros(len(table[n]), np.int64) for n in (1, 2, 3)]
@@ -56,7 +56,7 @@ def measure_usage(index: CorpusIndex, segmenter: Segmenter, idioms: Iterable[str
     done = 0
     with tqdm(total=len(index), desc="Cutting the corpus", unit_scale=True, disable=None) as bar:
         for codes, original in _blocks(index):
-            cuts = segmenter.gap_scores(from_codes(original).replace("\0", "\n")) > 0
+            cuts = tokenizer.gap_scores(from_codes(original).replace("\0", "\n")) > 0
             breaks = np.pad(~is_han(codes), 1, constant_values=True)
             pauses = breaks[1:] | np.append(np.isin(codes, _PARTICLES), True)
             rows = table.scan(codes)
