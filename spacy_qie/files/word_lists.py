@@ -87,7 +87,3 @@ def _split_typed(rows: list[Row]) -> list[Row]:
     if any(len(cells) > 2 or (cells[1:] and _ENDS_IN_HAN.search(cells[0])) for _, cells in typed):
         return typed
     return rows
-
-
-def read_word_list(path, encoding=None):
-    raise NotImplementedError
