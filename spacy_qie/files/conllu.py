@@ -6,8 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from .opener import Progress, StrPath, line_error
-from .records import read_lines
+from .opener import Progress, StrPath, line_error, read_lines
 
 COLUMNS = 10
 MAX_SENTENCE = 500_000  # rows

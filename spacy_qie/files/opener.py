@@ -6,6 +6,7 @@ import contextlib
 import gzip
 import io
 import itertools
+import logging
 import lzma
 import os
 import sys
@@ -15,7 +16,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from ..errors import InputError, MissingError
-from .charsets import encoding_of
+from .charsets import WITH_EURO, encoding_of
 
 StrPath = str | os.PathLike[str]
 Progress = Callable[[int], object]
@@ -24,6 +25,8 @@ STANDARD_STREAM = "-"
 COMPRESSORS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 BLOCK_BYTES = 1 << 18
 MAX_LINE_CHARACTERS = 200_000_000
+
+log = logging.getLogger("spacy_qie")  # its warnings reach standard error unless logging is set up
 
 
 def display_name(path: StrPath) -> str:
@@ -68,6 +71,14 @@ def read_blocks(
         yield "".join([*unfinished, "\n"])
 
 
+def read_lines(
+    path: StrPath, encoding: str | None = None, progress: Progress | None = None
+) -> Iterator[str]:
+    """Every line, empty ones too, without its line end."""
+    for block in read_blocks(path, encoding, progress):
+        yield from block[:-1].split("\n")
+
+
 def _read_text(path: StrPath, encoding: str | None, progress: Progress | None) -> Iterator[str]:
     """The text in pieces, without its BOM and with line feeds for all line ends."""
     newlines, line = io.IncrementalNewlineDecoder(None, translate=True), 1
@@ -77,18 +88,20 @@ def _read_text(path: StrPath, encoding: str | None, progress: Progress | None) -
             yield text
             line += text.count("\n")
     except UnicodeError as error:
+        cause = "is another" if encoding else "was not recognised, as with the € of Windows GBK"
         if isinstance(error, UnicodeDecodeError):
-            line += error.object[: error.start].count(b"\n")
+            good = error.object[: error.start].decode(error.encoding, "replace")
+            line += newlines.decode(good, final=True).count("\n")
             encoding = encoding or error.encoding
-        problem = f"these bytes are not {encoding}. Name the file's encoding with `encoding=`."
-        raise line_error(path, line, problem) from None
+        problem = f"the file is damaged here, or its encoding {cause} ({encoding} fails)."
+        raise line_error(path, line, f"{problem} Name the encoding with `encoding=`.") from None
     yield newlines.decode("", final=True)
 
 
 def _decode(blocks: Iterator[bytes], path: StrPath, encoding: str | None) -> Iterator[str]:
     if encoding:
         _require_codec(encoding)
-        yield from codecs.iterdecode(blocks, encoding)
+        yield from codecs.iterdecode(blocks, encoding, WITH_EURO)
         return
     for data in blocks:
         if data.isascii() and b"\0" not in data:  # the same in every encoding: the choice can wait
@@ -97,7 +110,7 @@ def _decode(blocks: Iterator[bytes], path: StrPath, encoding: str | None) -> Ite
             # A full block may end just after its first other byte, which would be no evidence.
             held = [data, *itertools.islice(blocks, len(data) == BLOCK_BYTES)]
             encoding = encoding_of(b"".join(held), display_name(path))
-            yield from codecs.iterdecode(itertools.chain(held, blocks), encoding)
+            yield from codecs.iterdecode(itertools.chain(held, blocks), encoding, WITH_EURO)
 
 
 def _require_codec(encoding: str) -> None:
