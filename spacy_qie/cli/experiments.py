@@ -80,7 +80,7 @@ def experiments(
 def _candidates(index: "CorpusIndex", lexicon: Path, idioms: Path) -> "Candidates":
     """A name is beyond doubt if jieba tags it as a person or place and CC-CEDICT capitalises it."""
     from ..expressions.prefabs import extract_prefabs
-    from ..files.records import read_rows
+    from ..files.word_lists import read_word_list
     from ..lexicon.glosses import read_cedict
     from ..text.folding import from_codes
     from ..training.experiments.groups import Candidates
@@ -91,7 +91,7 @@ def _candidates(index: "CorpusIndex", lexicon: Path, idioms: Path) -> "Candidate
     capitalised = {entry.simplified for entry in read_cedict() if entry.pinyin[:1].isupper()}
     rows = extract_prefabs(index.ngrams, min_frequency=3).rows[:MAX_PREFABS]
     return Candidates(
-        idioms=[cells[0] for _, cells in read_rows(idioms)],
+        idioms=[row.word for row in read_word_list(idioms)],
         prefabs=[from_codes(codes) for codes in index.ngrams[4].codes_of(rows)],
         names=sorted(tagged & capitalised),
         possible_names=sorted(tagged | capitalised),

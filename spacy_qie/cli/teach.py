@@ -20,13 +20,13 @@ if TYPE_CHECKING:
 def words(output: Folder, exclude: Exclude = None) -> None:
     """Write the dictionaries of jieba and CC-CEDICT as word lists for the tokenizer."""
     from ..files.outputs import output_file
-    from ..files.records import read_rows
+    from ..files.word_lists import read_word_list
     from ..lexicon.glosses import read_cedict
     from ..text.folding import Folding
     from ..training.lexicon.dictionaries import read_jieba
 
     fold = Folding.standard()
-    excluded = {fold(cells[0]) for _, cells in read_rows(exclude)} if exclude else set()
+    excluded = {fold(row.word) for row in read_word_list(exclude)} if exclude else set()
     lists = {
         "jieba.txt": list(read_jieba()),
         "cedict.txt": [

@@ -3,11 +3,12 @@
 import json
 import os
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
-from ..errors import InputError, MissingError
+from ..errors import InputError, MissingError, QieError
 from .opener import (
     STANDARD_STREAM,
     Progress,
@@ -15,11 +16,13 @@ from .opener import (
     content_suffix,
     display_name,
     line_error,
+    log,
     read_blocks,
+    read_lines,
 )
 from .outputs import output_file
-from .tables import Row, table_records
-from .word_lists import word_rows
+from .tables import table_records
+from .word_lists import read_rows as read_rows
 
 Kind = Literal["text", "jsonl", "csv", "tsv"]
 KINDS: dict[str, Kind] = {
@@ -27,9 +30,9 @@ KINDS: dict[str, Kind] = {
     ".ndjson": "jsonl",
     ".json": "jsonl",
     ".csv": "csv",
-    ".tsv": "csv",
+    ".tsv": "tsv",
 }
-FOLDER_SUFFIXES = (".txt", ".md", ".jsonl")
+FOLDER_SUFFIXES = (".txt", ".md", *KINDS)
 EMPTY_LINES = re.compile(r"\n\s*\n")
 _encode_json = json.JSONEncoder(ensure_ascii=False).encode
 _ESCAPED_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
@@ -49,42 +52,64 @@ def file_kind(path: StrPath) -> Kind:
 
 
 def find_files(
-    paths: StrPath | Iterable[StrPath], suffixes: Sequence[str] = FOLDER_SUFFIXES
+    paths: StrPath | Iterable[StrPath],
+    suffixes: Sequence[str] = FOLDER_SUFFIXES,
+    *,
+    field: str | None = "text",
+    encoding: str | None = None,
 ) -> list[str]:
-    """The named files, and the texts under the named folders in sorted order."""
+    """The named files, and the texts under the named folders in sorted order.
+
+    A folder's tables and JSON files count if they have `field`, or if that is None.
+    What is left out is logged as a warning.
+    """
     files = []
     for path in [paths] if isinstance(paths, str | os.PathLike) else paths:
         name = os.fspath(path)
         if name != STANDARD_STREAM and not Path(name).exists():
             raise MissingError(f"There is no file or folder {name}: check the path.")
         is_folder = name != STANDARD_STREAM and Path(name).is_dir()
-        found = list(_walk(Path(name), suffixes, set())) if is_folder else [name]
-        if not found:
-            raise InputError(
-                f"{name} holds no {', '.join(suffixes)} file: name the files themselves."
-            )
-        files += found
+        files += _texts_in(name, suffixes, field, encoding) if is_folder else [name]
     return files
 
 
-def _walk(folder: Path, suffixes: Sequence[str], seen: set[Path]) -> Iterator[str]:
+def _texts_in(
+    folder: str, suffixes: Sequence[str], field: str | None, encoding: str | None
+) -> list[str]:
+    texts, left_out = [], defaultdict(list)
+    for file in _walk(Path(folder), set()):
+        suffix = content_suffix(file)
+        if suffix not in suffixes:
+            left_out[""].append(f"{display_name(file)}, by its suffix.")
+            continue
+        try:
+            if field and suffix in KINDS and suffix != ".jsonl":  # often settings or figures
+                next(read_records(file, encoding, field), None)
+            texts.append(file)
+        except QieError as error:
+            left_out[suffix].append(str(error))
+    notes = [
+        f"Left out {why[0]}" if len(why) == 1 else f"Left out {len(why):,} files like {why[0]}"
+        for _, why in sorted(left_out.items(), reverse=True)
+    ]
+    if not texts:
+        problem = f"{folder} holds no text in a {', '.join(suffixes)} file: name the files."
+        raise InputError(" ".join([problem, *notes[:1]]))
+    for note in notes:
+        log.warning(note)
+    return texts
+
+
+def _walk(folder: Path, seen: set[Path]) -> Iterator[str]:
     """Links are followed, but not upwards, and not to a folder that is `seen`."""
     seen.add(real := folder.resolve())
     for entry in sorted(folder.iterdir()):
         if entry.name.startswith("."):
             continue
         if not entry.is_dir():
-            yield from [str(entry)] if content_suffix(entry) in suffixes else []
+            yield str(entry)
         elif (target := entry.resolve()) not in seen and not real.is_relative_to(target):
-            yield from _walk(entry, suffixes, seen)
-
-
-def read_lines(
-    path: StrPath, encoding: str | None = None, progress: Progress | None = None
-) -> Iterator[str]:
-    """Every line, empty ones too, without its line end."""
-    for block in read_blocks(path, encoding, progress):
-        yield from block[:-1].split("\n")
+            yield from _walk(entry, seen)
 
 
 def read_jsonl(
@@ -124,11 +149,6 @@ def write_jsonl(
         stream.writelines(map(json_line, records))
 
 
-def read_rows(path: StrPath, encoding: str | None = None) -> list[Row]:
-    """The line number and cells of each row of a word list: plain, CSV, TSV or jieba's."""
-    return word_rows(read_lines(path, encoding), path)
-
-
 def read_records(
     paths: StrPath | Iterable[StrPath],
     encoding: str | None = None,
@@ -138,7 +158,7 @@ def read_records(
     progress: Progress | None = None,
 ) -> Iterator[Record]:
     """Each line of plain text, JSONL record or table row. `kind` overrides the suffixes."""
-    for path in find_files(paths):
+    for path in find_files(paths, field=field, encoding=encoding):
         layout, name = kind or file_kind(path), display_name(path)
         if layout == "text":
             for number, line in enumerate(read_lines(path, encoding, progress), 1):
@@ -147,12 +167,12 @@ def read_records(
         records: Iterable[tuple[int, dict[str, Any]]] = (
             read_jsonl(path, encoding, progress)
             if layout == "jsonl"
-            else table_records(read_lines(path, encoding, progress), path, field)
+            else table_records(read_lines(path, encoding, progress), path, field, layout == "tsv")
         )
         for number, fields in records:
             if not isinstance(text := fields.get(field), str):
                 known = " ".join(", ".join(fields)[:200].split()) or "none"
-                problem = f"{field!r} holds no text. Name a field with --field (here: {known})."
+                problem = f"{field!r} holds no text. Name a field with `field=` (here: {known})."
                 raise line_error(path, number, problem)
             yield Record(text, name, number, fields)
 
@@ -166,7 +186,7 @@ def read_documents(
     progress: Progress | None = None,
 ) -> Iterator[str]:
     """Each document: a record, a table row, or the plain text up to an empty line."""
-    for path in find_files(paths):
+    for path in find_files(paths, field=field, encoding=encoding):
         if (kind or file_kind(path)) == "text":
             texts = _paragraph_groups(read_blocks(path, encoding, progress))
         else:

@@ -5,9 +5,10 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
-from ..files.opener import content_suffix, line_error
-from ..files.records import KINDS, read_jsonl, read_rows
-from .entries import check_expression
+from ..files.opener import line_error
+from ..files.records import file_kind, read_jsonl
+from ..files.word_lists import read_word_list
+from .entries import LABELS, check_expression
 
 
 def read_changes(
@@ -26,11 +27,11 @@ def read_changes(
 
 
 def _rows(path: str | Path, encoding: str | None) -> Iterator[tuple[int, Any, Any]]:
-    if KINDS.get(content_suffix(path)) == "jsonl":
+    if file_kind(path) == "jsonl":
         for line, record in read_jsonl(path, encoding):
             yield line, record.get("text"), record.get("label")
     else:
-        for line, cells in read_rows(path, encoding):
-            # A row in jieba's format has a count and a part of speech instead.
-            label = cells[1] if len(cells) > 1 and not cells[1].isdecimal() else None
-            yield line, cells[0], label
+        for line, word, count, tag in read_word_list(path, encoding):
+            # A row in jieba's format has a part of speech instead, after a count or as `i` or `nz`.
+            is_class = count is not None or (tag and tag.islower() and len(tag) <= 2)
+            yield line, word, None if is_class and str(tag).upper() not in LABELS else tag

@@ -75,7 +75,7 @@ def test_chinese_may_begin_at_the_very_end_of_a_block(tmp_path, encoding, bytes_
     assert list(read_lines(path))[-1] == TRADITIONAL[0]
 
 
-@pytest.mark.parametrize("word", ["你好", "雲杉科技", "畫蛇添足", "腦洞大開,IDIOM"])
+@pytest.mark.parametrize("word", ["你好", "雲杉科技", "腦洞大開,IDIOM", "畫蛇添足\t12\t一心一意"])
 @pytest.mark.parametrize("encoding", ["gbk", "cp950"])
 def test_a_list_of_one_word_is_read(tmp_path, word, encoding):
     assert list(read_lines(saved(tmp_path, word.encode(encoding)))) == [word]
@@ -97,23 +97,22 @@ def test_a_little_gbk_in_much_markup_is_read(tmp_path):
 @pytest.mark.parametrize("good_lines", [3, 20_000])
 def test_bad_bytes_name_the_file_the_line_and_the_option(tmp_path, good_lines):
     path = saved(tmp_path, f"{SIMPLIFIED[0]}\n".encode() * good_lines + b"\xff\xfe\n")
-    with pytest.raises(InputError, match=f"文本.txt, line {good_lines + 1}: .*--encoding"):
+    with pytest.raises(InputError, match=f"文本.txt, line {good_lines + 1}: .*`encoding=`"):
         list(read_lines(path))
 
 
 @pytest.mark.parametrize(
     ("data", "encoding", "message"),
     [
-        ("化险为夷".encode() * 9 + b"\xe5\x8c", None, "not utf-8"),
-        ("化险为夷".encode("gbk"), "utf-8", "not utf-8"),
+        ("化险为夷".encode() * 9 + b"\xe5\x8c", None, "utf-8 fails"),
+        ("化险为夷".encode("gbk"), "utf-8", "utf-8 fails"),
         (b"PK\x03\x04" + bytes(range(256)), None, "not plain text"),
-        ("".join(TRADITIONAL * 2).encode("cp950") + b"\x81\x40", None, "unclear.*--encoding"),
-        ("Die Bürger müssen öfter wählen".encode("cp1252"), None, "unclear.*--encoding"),
-        ("录取通知".encode("gbk"), None, "unclear.*gb18030 reads '录取通知'"),
-        ("（Robert Kenn".encode("gbk"), None, "unclear.*gb18030 reads '（'"),
-        ("cisco José d".encode("gbk"), None, "unclear.*gb18030 reads 'é'"),
-        ("不知呼唤".encode("gbk"), None, "unclear.*gb18030 reads '不知呼唤'"),
-        ("朝廷課稅".encode("cp950"), None, "unclear.*cp950 reads '朝廷課稅'"),
+        ("".join(TRADITIONAL * 2).encode("cp950") + b"\x81\x40", None, "unclear.*`encoding=`"),
+        ("Die Bürger müssen öfter wählen".encode("cp1252"), None, "unclear.*`encoding=`"),
+        ("售价20".encode("gbk") + b"\x80\n", None, "line 1: .*€ of Windows GBK"),
+        ("好\r好\r".encode("gbk") + b"\xff\r", "gbk", "line 3: .*gbk fails"),
+        ("上\n上".encode("utf-16") + b"\0\xdc\n\0", "utf-16", "line 2: "),
+        (b"a\x80\n", "utf-8", "utf-8 fails"),
         (b"text", "klingon", "no encoding 'klingon'"),
         (b"text", "hex", "no encoding 'hex'"),
     ],
@@ -121,6 +120,21 @@ def test_bad_bytes_name_the_file_the_line_and_the_option(tmp_path, good_lines):
 def test_what_cannot_be_decoded_is_refused(tmp_path, data, encoding, message):
     with pytest.raises(InputError, match=message):
         list(read_lines(saved(tmp_path, data), encoding))
+
+
+@pytest.mark.parametrize("encoding", ["gbk", "cp936", "GB18030", "gb2312"])
+def test_the_euro_of_windows_gbk_is_read_anywhere(tmp_path, monkeypatch, encoding):
+    chance = random.Random(0)
+    for _ in range(200):
+        text = "".join(chance.choices("€€5a好", k=chance.randint(1, 6)))
+        monkeypatch.setattr(opener, "BLOCK_BYTES", chance.randint(1, 8))
+        data = b"\x80".join(part.encode("gbk") for part in text.split("€"))
+        assert list(read_lines(saved(tmp_path, data), encoding)) == [text]
+
+
+def test_a_later_euro_needs_no_encoding(tmp_path):
+    path = saved(tmp_path, f"{SIMPLIFIED[0]}\n".encode("gbk") * 200 + b"20\x80")
+    assert list(read_lines(path))[-1] == "20€"
 
 
 def test_an_endless_line_is_refused(tmp_path, monkeypatch):
@@ -151,6 +165,31 @@ def test_folders_give_their_texts_in_order(tmp_path):
     (tmp_path / "sub" / "loop").symlink_to(tmp_path)
     expected = [str(tmp_path / name) for name in ("a.txt.gz", "b.md", "sub/c.JSONL")]
     assert find_files(tmp_path) == expected
+
+
+def test_a_folder_gives_its_tables_and_says_what_it_leaves_out(tmp_path, caplog):
+    for name, text in {
+        "a.txt": "一",
+        "b.csv": "id,text\n1,二",
+        "c.TSV": "text\n三",
+        "d.json": '{"text": "四"}',
+        "e.ndjson": '{"text": "五"}',
+        "package.json": '{\n"name": "site"\n}',
+        "reviews.csv": "id,正文\n1,六",
+        "report.docx": "",
+        "report.pdf": "",
+    }.items():
+        saved(tmp_path, text, name)
+    assert list(read_documents(tmp_path)) == list("一二三四五")
+    left_out = ["package.json, line 1", "reviews.csv, line 1: no column", "2 files like .*docx"]
+    assert all(re.search(*pair) for pair in zip(left_out, caplog.messages, strict=True))
+    assert list(read_documents(tmp_path, field="正文")) == list("一六")
+
+
+def test_a_folder_of_other_tables_names_their_columns(tmp_path):
+    saved(tmp_path, "id,正文\n1,六", "reviews.csv")
+    with pytest.raises(InputError, match=r"holds no text.*id,正文"):
+        find_files(tmp_path)
 
 
 def test_folders_that_link_to_each_other_are_read_once(tmp_path):

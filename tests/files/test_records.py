@@ -1,64 +1,13 @@
+import csv
+import io
 import json
+import random
 
 import pytest
 
 from spacy_qie.errors import InputError
 from spacy_qie.files import conllu, tables, word_lists
 from spacy_qie.files.records import json_line, read_jsonl, read_records, read_rows
-
-
-@pytest.fixture
-def save(tmp_path):
-    def save(name, text):
-        (tmp_path / name).write_bytes(text.encode())
-        return tmp_path / name
-
-    return save
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "脑洞大开\tIDIOM\n云杉科技\tPROPER",
-        "脑洞大开,IDIOM\n云杉科技,PROPER\n",
-        "\ufeffword;label\r\n\r\n 脑洞大开 ; IDIOM \r\n;\r\n云杉科技;PROPER;\r\n",
-        'sep=,\n"词语","类别"\n"脑洞大开", "IDIOM"\n"云杉科技","PROPER"',
-        "My list\n\nidiom|label\n脑洞大开|IDIOM\n云杉科技|PROPER",
-        "label,text\nIDIOM,脑洞大开\nPROPER,云杉科技\nPROPER,",
-        "word,label\n脑洞大开,IDIOM\n,IDIOM\n云杉科技,PROPER",
-        "IDIOM\t脑洞大开\nPROPER\t云杉科技",
-        "1,脑洞大开,IDIOM\n2,云杉科技,PROPER",
-        ",word,label\n0,脑洞大开,IDIOM\n1,云杉科技,PROPER",
-        "# mine\n脑洞大开 IDIOM\n云杉科技\u3000PROPER",
-        "```\n脑洞大开，IDIOM\n云杉科技，PROPER\n```",
-    ],
-)
-def test_word_lists_as_people_save_and_type_them(save, text):
-    rows = [cells for _, cells in read_rows(save("words.txt", text))]
-    assert rows == [["脑洞大开", "IDIOM"], ["云杉科技", "PROPER"]]
-
-
-@pytest.mark.parametrize(
-    ("text", "expected"),
-    [
-        ("云杉科技\nNova 7\n一不做，二不休", [["云杉科技"], ["Nova 7"], ["一不做，二不休"]]),
-        (
-            "云杉 5 nt\nC++ 3\n台中\n凯特 nz",
-            [["云杉", "5", "nt"], ["C++", "3"], ["台中"], ["凯特", "nz"]],
-        ),
-        ("小米 14\t9\n云杉", [["小米 14", "9"], ["云杉"]]),
-        ("词语\n云杉\n成语", [["云杉"], ["成语"]]),
-        ("成语,12\n云杉,3", [["成语", "12"], ["云杉", "3"]]),
-        ("iPhone,苹果手机\n12306,网站", [["iPhone", "苹果手机"], ["12306", "网站"]]),
-        ("", []),
-    ],
-)
-def test_words_keep_what_belongs_to_them(save, text, expected):
-    assert [cells for _, cells in read_rows(save("words.txt", text))] == expected
-
-
-def test_rows_know_their_lines(save):
-    assert read_rows(save("words.txt", "word\n\n云杉\n")) == [(3, ["云杉"])]
 
 
 @pytest.mark.parametrize(
@@ -91,6 +40,32 @@ def test_speech_may_open_a_cell_of_unquoted_tsv(save):
     assert record.text == '"好"，他说。'
 
 
+@pytest.mark.parametrize("header", [["text"], ["id", "text"], ["text", "id"], ["id", "text", "by"]])
+def test_no_quotation_mark_joins_the_rows_of_tsv(save, header):
+    chance = random.Random(0)
+    for _ in range(200):
+        texts = chance.choices(['"好', '好"', '"好"，他说', '"', '说"好', "好"], k=5)
+        rows = ["\t".join(text if name == "text" else "1" for name in header) for text in texts]
+        records = read_records(save("t.tsv", "\n".join(["\t".join(header), *rows])))
+        assert [(record.line, record.text) for record in records] == list(enumerate(texts, 2))
+
+
+@pytest.mark.parametrize(
+    ("name", "delimiter", "header"),
+    [("t.tsv", "\t", ["id", "text"]), ("t.tsv", "\t", ["text", "id"]), ("t.csv", ",", ["text"])],
+)
+def test_quoted_cells_may_hold_line_breaks(save, name, delimiter, header):
+    texts, table = ['上\n\n"下"', "左\t右", '"好'], io.StringIO()
+    rows = [[text if column == "text" else 1 for column in header] for text in texts]
+    csv.writer(table, delimiter=delimiter, quoting=csv.QUOTE_ALL).writerows([header, *rows])
+    assert [record.text for record in read_records(save(name, table.getvalue()))] == texts
+
+
+def test_a_column_without_a_name_is_kept(save):
+    [record] = read_records(save("t.csv", ",text,,id\n0,好,不好,1"))
+    assert record.fields == {"text": "好", "column 3": "不好", "id": "1"}
+
+
 def test_a_long_cell_is_read(save):
     [record] = read_records(save("t.csv", f'id,text\n1,"{"好" * 200_000}"'))
     assert len(record.text) == 200_000
@@ -113,12 +88,14 @@ def test_a_json_line_is_one_line_to_every_reader():
         ("t.jsonl", '{"text": "好"}\n{"text": ', "line 2: this is not JSON"),
         ("t.jsonl", '\n["好"]', "line 2: this is not a JSON object"),
         ("t.jsonl", "[" * 100_000, "line 1: this is not JSON"),
-        ("t.jsonl", '{"body": "好"}', "line 1: 'text' holds no text.*--field.*body"),
+        ("t.jsonl", '{"body": "好"}', "line 1: 'text' holds no text.*`field=`.*body"),
         ("t.jsonl", '{"text": 7}', "line 1: 'text' holds no text"),
         ("t.jsonl", '{"text": "\\ud83d"}', "line 1: .*half of a character"),
-        ("t.csv", "id,body\n1,好", "line 1: no column is called 'text'.*--field"),
+        ("t.csv", "id,body\n1,好", "line 1: no column is called 'text'.*`field=`"),
         ("t.csv", "text,text\n好,好", "line 1: two columns"),
         ("t.csv", "id,text\n1,好\n2,好,不好", "line 3: the row has more cells"),
+        ("t.csv", "id,text,\n1,好,\n2,好,不好", "line 3: the row has more cells"),
+        ("t.tsv", "text\t\t\n好\t不好", "line 2: the row has more cells"),
         ("t.csv", 'id,text\n1,"好\n2,不好', "line 2: a quotation mark"),
     ],
 )

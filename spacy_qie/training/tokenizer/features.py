@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...files.records import find_files, read_rows
+from ...files.records import find_files
+from ...files.word_lists import read_word_list
 from ...tokenizer.decoders import CPR_SCALE, FITNESS_SCALE, NO_WORD
 from ...tokenizer.ngrams import Ngrams
 from .evidence import Evidence
@@ -27,11 +28,10 @@ class WordList(NamedTuple):
 def read_word_lists(path: str | Path) -> list[WordList]:
     """A word list, or each in a folder. A row may have a count and a tag, as in jieba."""
     lists = []
-    for file in find_files(path):
-        rows = [cells for _, cells in read_rows(file)]
-        counts = [next((int(cell) for cell in row[1:] if cell.isdecimal()), 0) for row in rows]
-        tags = [next((cell for cell in row[1:] if not cell.isdecimal()), "") for row in rows]
-        lists.append(WordList([row[0] for row in rows], counts, tags))
+    for file in find_files(path, (".txt", ".csv", ".tsv"), field=None):
+        rows = list(read_word_list(file))
+        counts, tags = [row.count or 0 for row in rows], [row.tag or "" for row in rows]
+        lists.append(WordList([row.word for row in rows], counts, tags))
     return lists
 
 
