@@ -4,6 +4,7 @@ import atexit
 import gc
 import importlib
 import io
+import logging
 import os
 import pkgutil
 import re
@@ -23,6 +24,7 @@ def main(arguments: list[str] | None = None) -> None:
     # Unwind when told to stop, so that unfinished outputs are removed.
     previous = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     atexit.register(gc.freeze)  # which spares a last search for garbage
+    logging.getLogger("spacy_qie").addFilter(_name_options)
     try:
         app(arguments, prog_name="qie")
     except QieError as error:
@@ -34,6 +36,11 @@ def main(arguments: list[str] | None = None) -> None:
         sys.exit("qie: There is not enough memory: split the input or its longest text.")
     finally:
         signal.signal(signal.SIGTERM, previous)
+
+
+def _name_options(record: logging.LogRecord) -> bool:
+    record.msg, record.args = _with_options(record.getMessage()), ()
+    return True
 
 
 def _with_options(message: str) -> str:

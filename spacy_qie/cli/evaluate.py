@@ -22,9 +22,9 @@ def evaluate(
     """Word precision, recall and F1 against each gold file, as JSONL."""
     from ..files.records import find_files, write_jsonl
     from ..pipeline.gold import read_any_gold
-    from ..tokenizer.gold import word_scores
+    from ..tokenizer.gold import SUFFIXES, word_scores
 
-    tokenizer, files = load_tokenizer(model, mode=mode, words=words), find_files(gold)
+    tokenizer, files = load_tokenizer(model, mode=mode, words=words), find_files(gold, SUFFIXES)
     records = []
     for file in files:
         sentences = read_any_gold(file, encoding)

@@ -63,7 +63,7 @@ def index(
     options = {"max_length": max_length, "min_frequency": min_frequency, "window": window}
     given = {name: value for name, value in options.items() if value is not None}
     try:
-        files = find_files(files)
+        files = find_files(files, field=field, encoding=encoding)
     except InputError:  # a folder without raw text may be a treebank
         files = find_files(files, FOLDER_SUFFIXES + TOKENIZED_SUFFIXES)
     reader = Reader(encoding=encoding, field=field, kind=kind)

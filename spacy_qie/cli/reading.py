@@ -23,7 +23,7 @@ def open_texts(
 ) -> Iterator["Texts"]:
     from ..files.records import find_files, read_records
 
-    files = find_files(paths)  # a wrong path is told before spaCy is imported
+    files = find_files(paths, field=field, encoding=encoding)  # before the slow imports
     from ..formats.stream import Texts
 
     # A bar would run into results that are written to the same terminal.

@@ -57,7 +57,10 @@ def build_index(
     `scheduler` at an address. A shard has about `shard_size` positions, and `progress` is called
     with the number of bytes of each read.
     """
-    folder, names = Path(folder), dict.fromkeys(find_files(paths))
+    folder, names = (
+        Path(folder),
+        dict.fromkeys(find_files(paths, field=reader.field, encoding=reader.encoding)),
+    )
     with locked(folder), contextlib.ExitStack() as stack:
         revision = Revision(folder, reader or Reader(), fold, replace)
         manifest, settings = revision.manifest, _table_settings(table, revision.base)

@@ -7,7 +7,6 @@ the run that extends or replaces it has finished, and that run's progress waits 
 import contextlib
 import hashlib
 import itertools
-import logging
 import re
 import shutil
 from collections import defaultdict
@@ -19,7 +18,7 @@ import numpy as np
 from filelock import FileLock, Timeout
 
 from ..errors import InputError, MissingError, QieError, StorageError
-from ..files.opener import Progress, display_name
+from ..files.opener import Progress, display_name, log
 from ..text.folding import Folding
 from ..workers import Workers
 from .manifest import DATA_FILE, MANIFEST, UNDIGESTED, Manifest, ShardEntry
@@ -101,7 +100,7 @@ class Revision:
         manifest.write(self.folder / MANIFEST)
         trust(self.folder, manifest)
         for notice in notices(self._held, manifest.sources):
-            logging.getLogger(__name__).warning(notice)
+            log.warning(notice)
         for entry in self.folder.iterdir():
             if entry.name not in needed and _OUR_FILES.fullmatch(entry.name):
                 discard(entry)

@@ -3,14 +3,13 @@
 import contextlib
 import os
 import shutil
-import sys
 import tempfile
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import IO, NamedTuple
+from typing import NamedTuple
 
 from ..errors import InputError, QieError
-from ..files.opener import STANDARD_STREAM, display_name
+from ..files.opener import STANDARD_STREAM, display_name, open_bytes
 from .passages import Reader
 
 
@@ -110,18 +109,13 @@ def rereadable(name: str, folder: Path) -> Iterator[str]:
         return
     with tempfile.TemporaryDirectory(prefix=".qie-", dir=folder) as staging:
         copy = Path(staging, Path(name).name)
-        with copy.open("wb") as target, _open(name) as stream:
+        with copy.open("wb") as target, open_bytes(name) as stream:
             shutil.copyfileobj(stream, target)
         try:
             yield str(copy)
         except InputError as error:
             message = str(error).replace(display_name(copy), display_name(name))
             raise InputError(message) from None
-
-
-def _open(name: str) -> contextlib.AbstractContextManager[IO[bytes]]:
-    is_standard = name == STANDARD_STREAM
-    return contextlib.nullcontext(sys.stdin.buffer) if is_standard else Path(name).open("rb")
 
 
 def _stamp(file: str) -> str:

@@ -6,11 +6,11 @@ files that passed, and any change to one of them, or a copy, brings the check ba
 
 import contextlib
 import hashlib
-import os
 from pathlib import Path
 
 import numpy as np
 
+from ..kernels.cache import user_folder
 from ..text.folding import from_codes
 from .manifest import MANIFEST, Manifest, ShardEntry
 from .mapped import INDEX, Mapped, reading
@@ -62,8 +62,7 @@ def _state(folder: Path, manifest: Manifest) -> bytes:
 
 
 def _note(folder: Path) -> Path:
-    cache = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")  # noqa: PTH111
-    return Path(cache, "spacy-qie", hashlib.sha256(bytes(folder.resolve())).hexdigest())
+    return user_folder() / hashlib.sha256(bytes(folder.resolve())).hexdigest()
 
 
 def _write_note(folder: Path, state: bytes) -> None:

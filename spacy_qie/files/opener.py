@@ -124,7 +124,7 @@ def _require_codec(encoding: str) -> None:
 
 def _read_bytes(path: StrPath, progress: Progress | None) -> Iterator[bytes]:
     try:
-        with _open(path) as raw:
+        with open_bytes(path) as raw:
             decompress = COMPRESSORS.get(Path(path).suffix.lower())
             stream = decompress(raw) if decompress else raw
             read = stream.readline if raw.isatty() else stream.read
@@ -142,7 +142,7 @@ def _read_bytes(path: StrPath, progress: Progress | None) -> Iterator[bytes]:
         raise InputError(f"{display_name(path)} cannot be read: {reason}.") from None
 
 
-def _open(path: StrPath) -> contextlib.AbstractContextManager[IO[bytes]]:
+def open_bytes(path: StrPath) -> contextlib.AbstractContextManager[IO[bytes]]:
     if os.fspath(path) == STANDARD_STREAM:
         return contextlib.nullcontext(sys.stdin.buffer)
     return Path(path).open("rb")

@@ -32,7 +32,7 @@ def _span_row(span: Expression) -> str:
     scores = [show_score(name, getattr(span, name)) or "-" for name in SCORES]
     note = "" if span.match in ("exact", None) else span.match
     if span.canonical not in (span.text, None):
-        note = f"{note} → {span['canonical']}"
+        note = f"{note} → {span.canonical}"
     return _row(visible(span.text), span.label, scores, visible(note.strip()))
 
 

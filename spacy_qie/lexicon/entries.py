@@ -121,7 +121,9 @@ class Lexicon:
             arrays[name].tobytes().decode(errors="replace") for name in list(_SCHEMA)[:2]
         )
         rows = arrays["rows"]
-        FORMAT.require(rows.shape == (simplified.count("\n"), len(ROW)), "rows are missing")
+        FORMAT.require(
+            rows.shape == (simplified.count("\n"), ROW.itemsize // 4), "rows are missing"
+        )
         FORMAT.require(len(simplified) == len(traditional), "its scripts differ in length")
         limits = [len(rows), UNSEEN, len(LABELS), 2**31, 2]
         FORMAT.require(((rows >= 0) & (rows < limits)).all(), "a row is out of range")

@@ -59,7 +59,7 @@ class DocMaker:
             yield doc
 
 
-def sentence_marks(opens_sentence: np.ndarray) -> np.ndarray:
+def sentence_marks(opens_sentence: np.ndarray) -> Any:
     """The column SENT_START of a Doc's array."""
     return _MARKS.take(opens_sentence[:, None])
 
@@ -148,7 +148,7 @@ class _AnchoredGroups(SpanGroups):
             group = self.data[key] = SpanGroup(doc, name=key, attrs=group.attrs, spans=kept)
         return group
 
-    def copy(self, doc: Doc | None = None) -> SpanGroups:
+    def copy(self, doc: Doc | None = None) -> Any:
         _anchor(groups := super().copy(doc), *self.anchored)
         return groups
 

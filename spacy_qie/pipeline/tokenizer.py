@@ -12,6 +12,7 @@ from spacy.vocab import Vocab
 
 from ..errors import InputError
 from ..files.records import find_files, read_rows
+from ..tokenizer.gold import SUFFIXES
 from ..tokenizer.model import Model
 from ..tokenizer.tokenizer import MODEL_FILE, Tokenizer
 from ..workers import batched
@@ -66,7 +67,9 @@ class CprTokenizer(Tokenizer):
         from ..training.tokenizer import trainer
         from ..training.tokenizer.features import read_word_lists
 
-        sentences = [words for path in find_files(gold or []) for words in read_any_gold(path)]
+        sentences = [
+            words for path in find_files(gold or [], SUFFIXES) for words in read_any_gold(path)
+        ]
         lists = read_word_lists(word_lists) if word_lists else []
         listed = [cells[0] for _, cells in read_rows(idioms)] if idioms else None
         if index:

@@ -46,7 +46,7 @@ def _join(batch: Batch, whitespace: bool) -> tuple[str, tuple[str, str]]:
     marks = ("\ud800", "\ud801") if 0 in batch.data or 1 in batch.data else ("\0", "\1")
     codes = np.empty(2 * len(batch.sheet), np.uint32)
     size = _write_words(batch.sheet, whitespace, ord(marks[0]), codes)
-    return utf_32_le_decode(codes[: size - 1], "surrogatepass", True)[0], marks
+    return utf_32_le_decode(codes[: size - 1].data, "surrogatepass", True)[0], marks
 
 
 @kernel

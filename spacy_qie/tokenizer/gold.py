@@ -11,6 +11,7 @@ from ..files.conllu import read_conllu
 from ..files.opener import StrPath, content_suffix, line_error
 from ..files.records import read_lines
 
+SUFFIXES = ".txt", ".utf8", ".conllu", ".spacy"
 _TAGGED = re.compile(r".+[/_][A-Za-z\]]+")
 
 

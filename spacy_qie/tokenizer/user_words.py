@@ -58,7 +58,7 @@ def compile_words(
     is_new = np.concatenate([_is_split(tokenize(part)) for part in batched(words)])
     gaps = np.fromiter(map(len, words), np.int16) - 1
     odds = np.where(is_new, WEIGHTING.new * gaps, WEIGHTING.known)
-    odds += WEIGHTING.log_count * np.log(np.where(numbers > 0, numbers, _HINT_COUNT))
+    odds = odds + WEIGHTING.log_count * np.log(np.where(numbers > 0, numbers, _HINT_COUNT))
     phrases.weights[:] = np.select(
         [is_rule, numbers == 0], [ALWAYS, _NO_WORD], np.rint(odds * UNIT)
     )

@@ -63,7 +63,7 @@ class DetectorComponent(Detector, TrainablePipe):
             nlp.vocab.strings.add(label)
 
     def __call__(self, doc: Doc) -> Doc:
-        return self._annotate(doc, *self.predict([doc]))
+        return self._annotate(doc, self.predict([doc])[0])
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
         for docs in batched(stream, most=batch_size):

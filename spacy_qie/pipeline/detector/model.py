@@ -24,7 +24,7 @@ def network_of(model: Model) -> Network:
 
 def set_network(model: Model, network: Network) -> None:
     for name, weights in network._asdict().items():
-        model.set_param(name, model.ops.asarray(weights))
+        model.set_param(name, model.ops.asarray2f(weights))
 
 
 def _initialize(model: Model, X: object = None, Y: object = None) -> None:
@@ -43,7 +43,7 @@ def _forward(model: Model, features: np.ndarray, is_train: bool) -> tuple[np.nda
 
     def backprop(d_logits: np.ndarray) -> np.ndarray:
         for name, gradient in network.gradient(layers, d_logits)._asdict().items():
-            model.inc_grad(name, model.ops.asarray(gradient))
+            model.inc_grad(name, model.ops.asarray2f(gradient))
         return np.zeros_like(features)
 
     return probabilities_of(layers), backprop

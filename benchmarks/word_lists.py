@@ -1,0 +1,126 @@
+"""What a list with counts does to the words, and the choice of its weighting.
+
+A token crosses the gold if it takes a part of one gold word together with a part or all of another.
+That is an error under any standard. A user's terms are the gold words that the model alone cuts
+wrong at least half of the time.
+"""
+
+import itertools
+import subprocess
+import sys
+import tempfile
+from collections import Counter
+from itertools import accumulate, pairwise
+from pathlib import Path
+
+import spacy_qie
+from spacy_qie.tokenizer import user_words
+from spacy_qie.tokenizer.gold import read_gold
+from spacy_qie.tokenizer.tokenizer import Tokenizer
+from spacy_qie.training.lexicon.dictionaries import read_jieba
+
+from .common import parser, peoples_daily, print_table
+from .segmentation import SIGHAN
+from .startup import PEAK
+
+COMMONEST, TERM_COUNT = 100_000, 5
+GRID = {"known": (0, 0.5, 1), "new": (0.5, 1, 1.5, 2, 3), "log_count": (0, 0.05, 0.1)}
+
+
+def spans(words):
+    return pairwise(accumulate(map(len, words), initial=0))
+
+
+def measure(model, counts, gold):
+    """The tokens that cross the gold, word F1, and how often each gold word is whole."""
+    tokenizer = Tokenizer(model=model)
+    tokenizer._add(counts)
+    crossing, tokens, whole = 0, 0, Counter()
+    cut = spacy_qie.Analyzer(tokenizer).cut_batch(map("".join, gold))
+    for words, found in zip(gold, cut, strict=True):
+        edges, ours = set(accumulate(map(len, words), initial=0)), set(spans(found))
+        whole.update(word for word, span in zip(words, spans(words), strict=True) if span in ours)
+        inner = (span for span in ours if not edges.issuperset(span))
+        crossing += sum(not edges.isdisjoint(range(start + 1, end)) for start, end in inner)
+        tokens += len(found) + len(words)
+    return crossing, 2 * whole.total() / tokens, whole
+
+
+class Trial:
+    def __init__(self, model, gold):
+        self.model, self.gold = model, gold
+        self.crossing, self.f1, whole = measure(model, {}, gold)
+        counts = Counter(word for words in gold for word in words if word.isalpha() and word[1:])
+        self.terms = Counter({w: n for w, n in counts.items() if 2 * whole[w] <= n})
+        self.whole = sum(whole[word] for word in self.terms) / self.terms.total()
+
+    def with_terms(self, count):
+        crossing, f1, whole = measure(self.model, dict.fromkeys(self.terms, count), self.gold)
+        return crossing, f1, sum(whole[word] for word in self.terms) / self.terms.total()
+
+
+def choose(trials, commonest):
+    """The most terms kept whole, among the weightings with which jieba's list crosses no more."""
+    rows, shipped = [], user_words.WEIGHTING
+    for values in itertools.product(*GRID.values()):
+        user_words.WEIGHTING = user_words.Weighting(*values)
+        worst = max(measure(t.model, commonest, t.gold)[0] / t.crossing for t in trials)
+        whole = sum(trial.with_terms(TERM_COUNT)[2] for trial in trials) / len(trials)
+        rows.append([*values, worst, whole])
+    user_words.WEIGHTING = shipped
+    rows.sort(key=lambda row: (row[-2] > 1, -row[-1], row[-2]))
+    header = [*GRID, "crossing with jieba's list, at worst", "terms whole"]
+    print_table("Weightings on development data, the best first", header, rows[:12])
+
+
+def megabytes(model, words):
+    def peak(step):
+        program = f"import spacy_qie; zh = spacy_qie.load({model!r}); {step}; zh.cut('好'); {PEAK}"
+        return int(subprocess.check_output([sys.executable, "-c", program])) // 1024
+
+    with tempfile.TemporaryDirectory() as folder:
+        (path := Path(folder, "words.txt")).write_text("".join(words), "utf-8")
+        add = f"zh.tokenizer.add_words_from({str(path)!r})"
+        return min(peak(add), peak(add)) - peak("pass")  # the first run may compile
+
+
+def main():
+    options = parser(__doc__)
+    options.add_argument("--choose", action="store_true", help="try all weightings first")
+    arguments = options.parse_args()
+    folder, model = arguments.data / "gold", Tokenizer.of(arguments.model).model
+    rows = sorted(read_jieba(), key=lambda row: -row[1])[:COMMONEST]
+    commonest = {word: count for word, count, _ in rows}
+    if arguments.choose:
+        names = (
+            "sighan2005/msr_train_part.txt.xz",
+            "web_novel.dev.txt.xz",
+            "ud/zh_gsd-ud-dev.conllu.xz",
+        )
+        sets = [list(read_gold(folder / name))[:3000] for name in names]
+        sets.append([[word for word, _ in words] for words in peoples_daily()[0][:1500]])
+        choose([Trial(model, gold) for gold in sets], commonest)
+
+    table = []
+    for name, key in SIGHAN.items():
+        trial = Trial(model, list(read_gold(folder / "sighan2005" / f"{key}_test_gold.utf8")))
+        lists = commonest, dict.fromkeys(commonest, user_words.HINT)
+        results = [
+            (trial.crossing, trial.f1),
+            *(measure(model, each, trial.gold) for each in lists),
+        ]
+        crossing, f1, whole = trial.with_terms(TERM_COUNT)
+        cells = [f"{result[0]:,}, {result[1]:.3f}" for result in [*results, (crossing, f1)]]
+        table.append([name, *cells, f"{trial.whole:.2f} → {whole:.2f}"])
+    header = ["", "no list", "jieba's list", "as hints", "a user's terms", "terms whole"]
+    print_table("Tokens that cross the gold, and word F1", header, table)
+
+    titles = spacy_qie.read_lines(arguments.data / "lexicon" / "words" / "zhwiki_titles.txt.xz")
+    words = list(itertools.islice(filter(str.isalpha, titles), 1_000_000))
+    lists = [f"{word}\n" for word in words], [f"{w} {n + 1} n\n" for n, w in enumerate(words)]
+    sizes = [[megabytes(arguments.model, each) for each in lists]]
+    print_table("More MB at the peak, for a million words", ["plain", "with counts"], sizes)
+
+
+if __name__ == "__main__":
+    main()
