@@ -34,9 +34,11 @@ class Weighting(NamedTuple):
     known: float  # of a word that the model keeps whole when it stands alone
     new: float  # of any other, for each of its inner gaps
     log_count: float
+    single: float  # the share of the weight that a word of one character gets
+    split: float  # against each edge that falls inside one of the model's tokens
 
 
-WEIGHTING = Weighting(0.5, 1.5, 0.1)
+WEIGHTING = Weighting(3, 2, 0.15, 0.5, 0)
 _HINT_COUNT = 100
 _STEP = np.dtype([("total", np.int64), ("end", np.int64)])
 
@@ -57,12 +59,13 @@ def compile_words(
         return force, None
     is_new = np.concatenate([_is_split(tokenize(part)) for part in batched(words)])
     gaps = np.fromiter(map(len, words), np.int16) - 1
-    odds = np.where(is_new, WEIGHTING.new * gaps, WEIGHTING.known)
-    odds = odds + WEIGHTING.log_count * np.log(np.where(numbers > 0, numbers, _HINT_COUNT))
+    log_counts = np.log(np.where(numbers > 0, numbers, _HINT_COUNT))
+    odds = WEIGHTING.known + WEIGHTING.new * gaps * is_new + WEIGHTING.log_count * log_counts
+    odds *= np.where(gaps, 1, WEIGHTING.single)
     phrases.weights[:] = np.select(
         [is_rule, numbers == 0], [ALWAYS, _NO_WORD], np.rint(odds * UNIT)
     )
-    weigh = bind(_weigh, phrases, is_new)
+    weigh = bind(_weigh, phrases, is_new, round(WEIGHTING.split * UNIT))
     return force, lambda sheet: weigh(sheet, records(len(sheet) + 1, _STEP))
 
 
@@ -83,7 +86,7 @@ def _is_split(batch: Batch) -> np.ndarray:
 
 
 @kernel
-def _weigh(phrases: Phrases, is_new: np.ndarray, sheet: np.ndarray, steps: np.ndarray) -> None:
+def _weigh(phrases: Phrases, is_new: np.ndarray, split: int, sheet: np.ndarray, steps: np.ndarray) -> None:
     """Make tokens of the disjoint words that gain most together, on a settled sheet.
 
     A step has the highest gain from its column on, and the end of the word that starts it.
@@ -100,7 +103,9 @@ def _weigh(phrases: Phrases, is_new: np.ndarray, sheet: np.ndarray, steps: np.nd
             if row != NO_ROW and weights[row] == _NO_WORD:
                 _split(sheet, start, end)
             elif row != NO_ROW and weights[row] != ALWAYS and sheet[end].verdict > -SOLID:
-                edges = min(_odds(sheet, start), 0) + min(_odds(sheet, end), 0)
+                edges = 0
+                for edge in (start, end):
+                    edges += 0 if sheet[edge].is_cut else _odds(sheet, edge) - split
                 gain = weights[row] + edges - (0 if is_new[row] else inner)
                 if gain > 0 and gain + steps[end].total >= step.total:
                     step.total, step.end = gain + steps[end].total, end
