@@ -1,4 +1,4 @@
-"""Prodigy's exports, as training data or as a wordnet."""
+"""Annotators' exports, as training data or as a wordnet."""
 
 import sys
 from pathlib import Path
@@ -9,14 +9,15 @@ import typer
 from ..files.pipelines import DEFAULT_PIPELINE
 from .app import group
 from .loading import load_pipeline
-from .options import Encoding, Inputs, Model, Output
+from .options import Encoding, Field, Inputs, Model, Output
 
 if TYPE_CHECKING:
     from ..formats.prodigy.exports import Report
 
-imports = group("import", "Read the answers that Prodigy exports.")
+imports = group("import", "Read the exports of Prodigy, doccano and Label Studio.")
 
 SHOWN_NOTES = 20
+SUFFIXES = (".jsonl", ".ndjson", ".json")
 Latest = Annotated[
     bool, typer.Option("--latest", help="Where answers to one task differ, take the last.")
 ]
@@ -34,6 +35,7 @@ def annotations(
     accept_unanswered: Annotated[
         bool, typer.Option("--accept-unanswered", help="Accept the tasks that have no answer.")
     ] = False,
+    field: Field = "text",
     encoding: Encoding = None,
 ) -> None:
     """Turn answered span and choice tasks into training data and lexicon changes."""
@@ -42,13 +44,18 @@ def annotations(
     from ..formats.prodigy.exports import Report
     from ..formats.prodigy.training import read_answers, write_training_data
 
-    files, report = find_files(files, [".jsonl"]), Report()
-    unanswered = "accept" if accept_unanswered else None
+    files, report = find_files(files, SUFFIXES), Report()
     with output_folder(output, inputs=files, marker="train-changes.jsonl") as folder:
         nlp = load_pipeline(model)
         try:
             answers = read_answers(
-                nlp, files, report, encoding=encoding, unanswered=unanswered, latest=latest
+                nlp,
+                files,
+                report,
+                encoding=encoding,
+                field=field,
+                accept_unanswered=accept_unanswered,
+                latest=latest,
             )
             write_training_data(nlp, answers, folder, report, dev_share)
         finally:
@@ -81,7 +88,7 @@ def wordnet(
     from ..formats.prodigy.exports import Report
     from ..formats.wordnet.lmf import read_ili_map, read_prefabs, to_xml
 
-    files, report = find_files(files, [".jsonl"]), Report()
+    files, report = find_files(files, SUFFIXES), Report()
     about = {"id": identifier, "label": label, "version": version, "email": email, "license": terms}
     with output_file(output, inputs=[*files, *filter(None, [ili])]) as stream:
         try:
@@ -94,4 +101,4 @@ def wordnet(
 
 def _show_notes(report: "Report", limit: int | None = None) -> None:
     for note in report.notes[:limit]:
-        print("{file}, line {line}: {kind}: {note}".format_map(note), file=sys.stderr)
+        print("{file}, line {line}: {kind}: {note} (In {text!r})".format_map(note), file=sys.stderr)

@@ -152,6 +152,51 @@ def test_a_binary_rejection_is_about_its_span(export, read_back):
     assert imported.is_partial(text)
 
 
+def question(label, answer, /, **more):
+    span = {"start": 1, "end": 5, "label": label}
+    return {"text": "她画蛇添足，他化险为夷。", "spans": [span], "answer": answer, **more}
+
+
+@pytest.mark.parametrize(
+    "more",
+    [
+        {},
+        {"tokens": list("她画蛇添足，他化险为夷。"), "_task_hash": 1},
+        {"label": "IDIOM"},
+        {"label": "IDIOM", "_view_id": "classification"},
+        {"label": "SPORTS", "_view_id": "ner"},
+    ],
+)
+def test_a_rejection_is_kept_with_or_without_a_view(read_back, more):
+    imported = read_back([task := question("IDIOM", "reject", **more)])
+    assert imported.changes == {"画蛇添足": "NONE"}
+    assert imported.is_partial(task["text"])
+
+
+def test_a_yes_without_a_view_says_nothing_of_the_other_spans(read_back):
+    first = question("IDIOM", "accept")
+    imported = read_back([first, first | {"spans": [{"start": 7, "end": 11, "label": "IDIOM"}]}])
+    assert [doc.spans["qie"][0].text for doc in imported.train] == ["画蛇添足", "化险为夷"]
+    assert imported.is_partial(first["text"])
+
+
+@pytest.mark.parametrize(
+    "task",
+    [
+        question("IDIOM", "reject", label="SPORTS", _view_id="classification"),
+        question("IDIOM", "reject", label="SPORTS"),
+        question("IDIOM", "reject", label="PROPER"),
+        question("PREFAB", "accept", label="SPORTS"),
+        question("PROPER", "reject", _view_id="ner"),
+        {"text": "她画蛇添足。", "label": "SPORTS", "answer": "accept"},
+    ],
+)
+def test_an_answer_about_another_label_leaves_the_idiom_alone(read_back, task):
+    imported = read_back([task, {"text": "下雨了。", "answer": "accept"}])
+    assert (list(imported.docs), imported.changes) == (["下雨了。"], {})
+    assert imported.notes == [("unusable", 1)]
+
+
 def test_duplicates_count_once_and_conflicts_not_at_all(export, read_back):
     first, second = export("他化险为夷。", text := "她画蛇添足。")
     tasks = [first, first, second, second | {"spans": []}]
@@ -255,3 +300,165 @@ def test_patterns_work_in_spacys_ruler(qie):
     assert {"好久不见", "換句話說"} <= {span.text for span in doc.spans["ruler"]}
     with pytest.raises(SystemExit, match="check --label"):
         qie("export", "patterns", "--label", "VERB")
+
+
+# The exports of doccano and Label Studio, and records of no known shape
+
+CATS, OTHER, EMPTY = "今天猫咪开会。", "她画蛇添足。", "今天下雨。"
+MARKED = [("猫咪开会", "IDIOM")]
+ENTITY = {"id": 4, "label": "IDIOM", "start_offset": 2, "end_offset": 6}
+REGION = {"start": 2, "end": 6, "text": "猫咪开会", "labels": ["IDIOM"]}
+
+
+def annotation(*values, **more):
+    result = [{"from_name": "label", "to_name": "text", "value": value} for value in values]
+    return {"id": 1, "result": result, "was_cancelled": False, **more}
+
+
+def studio(text, *annotations, **more):
+    return {"id": 1, "data": {"text": text}, "annotations": list(annotations), **more}
+
+
+def minimal(text, **more):
+    return {"text": text, "id": 1, "annotator": 1, "annotation_id": 1, "lead_time": 2.5, **more}
+
+
+@pytest.mark.parametrize(
+    "record",
+    [
+        {"id": 1, "text": CATS, "label": [[2, 6, "IDIOM"]], "Comments": []},
+        {"id": 1, "text": CATS, "labels": [[2, 6, "IDIOM"]], "annotation_approver": None},
+        {"id": 1, "data": CATS, "label": [[2, 6, "IDIOM"]], "source": "news"},
+        {"id": 1, "text": CATS, "entities": [ENTITY], "relations": []},
+        {"id": 1, "text": CATS, "entities": [[2, 6, "IDIOM"]], "cats": ["news"]},
+        {"id": 1, "data": CATS, "label": {"entities": [ENTITY], "relations": []}},
+        {"text": CATS, "label": [[2, 6, "IDIOM"]], "answer": "accept"},
+        {"text": CATS, "label": [[2, 6, "IDIOM"]], "spans": [{"start": 0, "end": 2}]},
+        studio(CATS, annotation(REGION, {"choices": ["news"]})),
+        studio(CATS, annotation(was_cancelled=True), annotation(REGION)),
+        {"data": {"ner": CATS, "page": 3}, "completions": [annotation(REGION)]},
+        minimal(CATS, ner=[REGION], source="news"),
+        {"id": 1, "text": CATS, "label": [REGION]},
+    ],
+)
+@pytest.mark.parametrize("options", [(), ("--accept-unanswered",)])
+def test_each_shape_gives_its_spans(read_back, record, options):
+    imported = read_back([record], *options)
+    assert (imported.spans(CATS), imported.changes, imported.notes) == (MARKED, dict(MARKED), [])
+    assert not imported.is_partial(CATS)
+
+
+@pytest.mark.parametrize(
+    "record",
+    [
+        {"text": OTHER, "ents": [[1, 5, "IDIOM"]]},
+        {"text": OTHER, "ents": [[1, 5, "IDIOM"]], "answer": "accept"},
+        {"text": OTHER, "ents": [{"start": 1, "end": 5}], "spans": {}, "tokens": []},
+        {"text": OTHER, "tokens": list(OTHER), "tags": list("OBIIIO")},
+        {"text": OTHER, "label": ["positive"]},
+        {"text": OTHER, "label": {"IDIOM": {"画蛇添足": [[1, 4]]}}},
+        {"text": OTHER, "label": [[1, 5, "IDIOM"], [1, 5]]},
+        {"text": OTHER, "entities": [{"start_idx": 1, "end_idx": 4}], "labels": []},
+        {"data": {"text": OTHER}, "annotations": [{"id": 1}]},
+        {"data": {"text": OTHER}, "annotations": [[1, 5, "IDIOM"]]},
+        {"sentence": OTHER},
+        studio("", annotation(), data={"text": None, "source": "news"}),
+    ],
+)
+def test_an_unknown_shape_is_refused_with_its_line(read_back, record):
+    with pytest.raises(SystemExit, match=r"answers\.jsonl, line 2: [^\n]*$"):
+        read_back([studio(CATS, annotation(REGION)), record], "--accept-unanswered")
+    assert not Path("data").exists()
+
+
+@pytest.mark.parametrize(
+    "record",
+    [
+        {"text": OTHER},
+        {"text": OTHER, "answer": "accept", "_view_id": "text"},
+        studio(OTHER),
+        studio(OTHER, predictions=[annotation(REGION)], drafts=[annotation(REGION)]),
+        studio(OTHER, annotation(was_cancelled=True)),
+        studio(OTHER, annotation({"choices": ["positive"]})),
+        minimal(OTHER, annotation_id=None),
+        minimal(OTHER, sentiment="positive"),
+    ],
+)
+def test_what_is_no_answer_about_spans_teaches_nothing(read_back, record):
+    imported = read_back([studio(CATS, annotation(REGION)), record], "--accept-unanswered")
+    assert list(imported.docs) == [CATS]
+
+
+@pytest.mark.parametrize("record", [studio(EMPTY, annotation()), minimal(EMPTY)])
+def test_a_submitted_annotation_may_be_empty(read_back, record):
+    imported = read_back([record])
+    assert (imported.spans(EMPTY), imported.is_partial(EMPTY)) == ([], False)
+
+
+def test_doccanos_unmarked_texts_count_only_on_request(read_back, qie):
+    records = [{"text": CATS, "label": [[2, 6, "IDIOM"]]}, {"text": EMPTY, "label": []}]
+    assert list(read_back(records).docs) == [CATS]
+    assert qie.messages.startswith("1 accepted, 1 unanswered")
+    assert read_back(records, "--accept-unanswered").spans(EMPTY) == []
+
+
+def test_a_deleted_suggestion_is_learned_from_both_tools(read_back):
+    data = {"text": OTHER, "qie_suggested": [[1, 5, "画蛇添足"]]}
+    for record in (data | {"label": []}, studio("", annotation(), data=data), minimal(**data)):
+        assert read_back([record], "--accept-unanswered").changes == {"画蛇添足": "NONE"}
+
+
+def test_annotations_that_differ_conflict_and_the_latest_goes_by_time(read_back):
+    new, old = {"updated_at": "2026-05-02T08:00:00Z"}, {"updated_at": "2026-05-01T08:00:00Z"}
+    full = [studio(CATS, annotation(REGION, **new), annotation(**old))]
+    for records in (full, [minimal(CATS, label=[REGION], **new), minimal(CATS, **old)]):
+        imported = read_back([*records, minimal(EMPTY)])
+        assert (list(imported.docs), imported.notes) == ([EMPTY], [("conflicting", 1)])
+        assert read_back(records, "--latest").spans(CATS) == MARKED
+
+
+@pytest.mark.parametrize("before", ["🙂今天", "𠮷说，", "🙂🙂🙂🙂"])
+@pytest.mark.parametrize("idiom", ["猫咪开会", "画蛇添足"])
+@pytest.mark.parametrize("in_units", [True, False])
+def test_offsets_may_count_utf16_units(read_back, before, idiom, in_units):
+    text = f"{before}{idiom}，真好。"
+    start = len(before.encode("utf-16-le")) // 2 if in_units else len(before)
+    region = {"start": start, "end": start + 4, "text": idiom, "labels": ["IDIOM"]}
+    for record in (
+        {"text": text, "label": [[start, start + 4, "IDIOM"]]},
+        studio(text, annotation(region)),
+    ):
+        assert read_back([record]).spans(text) == [(idiom, "IDIOM")]
+
+
+def test_where_both_ways_to_count_fit_doccanos_is_taken_and_reported(read_back):
+    imported = read_back([{"text": (text := "🙂我和你"), "label": [[2, 3, "PROPER"]]}])
+    assert imported.spans(text) == [("我", "PROPER")]
+    assert ("misaligned", 1) in imported.notes
+
+
+def test_the_text_field_is_named_where_it_is_unclear(read_back):
+    records = [studio("", annotation(REGION), data={"title": "新闻", "body": CATS})]
+    with pytest.raises(SystemExit, match=r"line 1: .*'title', 'body'.* --field"):
+        read_back(records)
+    assert read_back(records, "--field", "body").spans(CATS) == MARKED
+
+
+@pytest.mark.parametrize("indent", [None, 2])
+def test_a_folders_json_arrays_and_objects_are_read(qie, save, indent):
+    Path("answers").mkdir()
+    tasks = [studio(CATS, annotation(REGION)), studio(EMPTY, annotation())]
+    save("answers/project.json", json.dumps(tasks, indent=indent), "utf-8-sig")
+    save("answers/7.json", json.dumps(studio("[你好]", annotation()), indent=indent))
+    save("answers/admin.jsonl", [{"text": OTHER, "label": [[1, 5, "IDIOM"]]}])
+    qie("import", "annotations", "answers", "-o", "data")
+    imported = Imported(Path("data"))
+    assert imported.docs.keys() == {CATS, EMPTY, OTHER, "[你好]"}
+    assert imported.spans(CATS) == MARKED
+
+
+@pytest.mark.parametrize(("end", "line"), [("", 2), (',\n{"data": ', 3), (",\n7]", 3)])
+def test_a_damaged_array_names_its_line(qie, save, end, line):
+    name = save("cut.json", f"[\n{json.dumps(studio(CATS, annotation(REGION)))}{end}")
+    with pytest.raises(SystemExit, match=rf"cut\.json, line {line}: "):
+        qie("import", "annotations", name, "-o", "data")

@@ -7,10 +7,13 @@ from typing import Any, TypeVar
 
 from ...errors import InputError
 from ...files.opener import display_name, line_error
-from ...files.records import Record, read_jsonl
+from ...files.records import Record
 from ..stream import check_length
+from .objects import read_objects
+from .tools import TIME, Task
 
 T = TypeVar("T")
+Converter = Callable[[Task], Iterable[Task]]
 
 _COUNTED_AS = {"accept": "accepted", "reject": "rejected", "ignore": "ignored", None: "unanswered"}
 
@@ -24,7 +27,9 @@ class Report:
 
     def note(self, kind: str, record: Record, message: str) -> None:
         self.counts[kind] += 1
-        self.notes.append({"kind": kind, "file": record.path, "line": record.line, "note": message})
+        # A JSON array may be all on one line, so the text's start tells its tasks apart.
+        place = {"file": record.path, "line": record.line, "text": record.text[:30]}
+        self.notes.append({"kind": kind, **place, "note": message})
 
     def summary(self) -> str:
         return ", ".join(f"{count} {kind}" for kind, count in self.counts.items()) or "no tasks"
@@ -35,11 +40,19 @@ def place_of(record: Record) -> str:
 
 
 def answered_tasks(
-    files: Sequence[str], encoding: str | None, report: Report, *, unanswered: str | None = None
+    files: Sequence[str],
+    encoding: str | None,
+    report: Report,
+    *,
+    convert: Converter = lambda task: [task],
+    accept_unanswered: bool = False,
 ) -> Iterator[tuple[Record, str]]:
-    """The accepted and the rejected tasks. `unanswered` stands in for a missing answer."""
-    for record in _tasks(files, encoding):
-        answer = record.fields.get("answer") or unanswered
+    """The accepted and the rejected tasks: file by file, the older first where that is known."""
+    for record in (record for path in files for record in _tasks(path, encoding, convert)):
+        has_verdict = any(isinstance(record.fields.get(key), list) for key in ("spans", "accept"))
+        answer = record.fields.get("answer") or (
+            "accept" if accept_unanswered and has_verdict else None
+        )
         answer = answer if answer is None else str(answer).strip().lower()
         if answer not in _COUNTED_AS:
             raise bad_task(record, f"the answer {answer!r:.30} is not accept, reject or ignore.")
@@ -48,13 +61,19 @@ def answered_tasks(
             yield record, answer
 
 
-def _tasks(files: Sequence[str], encoding: str | None) -> Iterator[Record]:
-    for path in files:
-        for line, task in read_jsonl(path, encoding):
+def _tasks(path: str, encoding: str | None, convert: Converter) -> list[Record]:
+    records = []
+    for number, (line, exported) in enumerate(read_objects(path, encoding), 1):
+        try:
+            tasks = list(convert(exported))
+        except InputError as error:
+            raise line_error(path, line, f"in record {number}, {error}") from None
+        for task in tasks:
             if not isinstance(text := task.get("text"), str):
                 raise line_error(path, line, 'this is no task, since it has no "text".')
             check_length(record := Record(text, display_name(path), line, task))
-            yield record
+            records.append(record)
+    return sorted(records, key=lambda record: str(record.fields.get(TIME) or ""))
 
 
 def bad_task(record: Record, problem: str) -> InputError:

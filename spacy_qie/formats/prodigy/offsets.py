@@ -34,7 +34,7 @@ def locate_tokens(text: str, tokens: Any) -> list[Range] | None:
 
 
 class Offsets:
-    """Reads a span's offsets as code points, or as a browser's UTF-16 units if only they fit."""
+    """Reads a span's offsets as code points, or as a browser's UTF-16 units if they fit better."""
 
     def __init__(self, text: str, tokens: list[Range], *, own_tokens: bool) -> None:
         self.text, self.tokens, self.own_tokens = text, tokens, own_tokens
@@ -45,8 +45,8 @@ class Offsets:
     def fits(self, place: Range) -> bool:
         return self.edges.issuperset(place)
 
-    def locate(self, span: dict[str, Any]) -> Range | None:
-        """The range on which a span's offsets, tokens and text agree, if there is one."""
+    def locate(self, span: dict[str, Any], *, utf16: bool) -> Range | None:
+        """The range on which a span's offsets, tokens and text agree. `utf16` breaks a tie."""
         by_tokens = self._token_range(span)
         start, end = offset(span.get("start")), offset(span.get("end"))
         if start is not None and end is not None:
@@ -56,12 +56,17 @@ class Offsets:
         low, high = by_tokens or (0, len(self.text))
         fitting = [
             self._without_spaces(start, end)
-            for start, end in readings
+            for start, end in (readings[::-1] if utf16 else readings)
             if low <= start < end <= high
             and self.text[start:end].strip()
             and span.get("text") in (None, self.text[start:end])
         ]
-        return max(fitting, key=lambda place: (place == by_tokens, self.fits(place)), default=None)
+        # A reading that is off by a character or two tends to cut a token or take in punctuation.
+        return max(
+            fitting,
+            key=lambda at: (at == by_tokens, self.text[slice(*at)].isalnum(), self.fits(at)),
+            default=None,
+        )
 
     def _token_range(self, span: dict[str, Any]) -> Range | None:
         first, last = offset(span.get("token_start")), offset(span.get("token_end"))

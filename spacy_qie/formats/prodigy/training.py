@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Iterable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -18,6 +19,7 @@ from .answers import Answer, read_answer
 from .exports import Report, answered_tasks, place_of, reconcile
 from .offsets import make_doc
 from .tasks import NONE
+from .tools import as_tasks
 
 REJECTED_KEY = "qie_rejected"
 
@@ -37,17 +39,22 @@ def read_answers(
     report: Report,
     *,
     encoding: str | None = None,
-    unanswered: str | None = None,
+    field: str = "text",
+    accept_unanswered: bool = False,
     latest: bool = False,
 ) -> list[Answer]:
     prepare(nlp)
-    tasks = answered_tasks(files, encoding, report, unanswered=unanswered)
+    convert = partial(as_tasks, field=field)
+    tasks = answered_tasks(
+        files, encoding, report, convert=convert, accept_unanswered=accept_unanswered
+    )
     answers = filter(None, (read_answer(nlp, record, answer, report) for record, answer in tasks))
     questions = ((answer.record, _question(answer), answer) for answer in answers)
     kept = reconcile(questions, _verdict, report, latest=latest)
     if not kept:
-        hint = "--accept-unanswered" if report.counts.get("unanswered") else "`prodigy db-out`"
-        raise InputError(f"No answer can be used ({report.summary()}): try {hint}.")
+        may_help = report.counts["unanswered"] and not accept_unanswered
+        hint = "try `accept_unanswered=True`" if may_help else "export answered span tasks"
+        raise InputError(f"No answer can be used ({report.summary()}): {hint}.")
     return kept
 
 
