@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from ..files.pipelines import DEFAULT_PIPELINE
+from ..errors import InputError
+from ..files.pipelines import DEFAULT_PIPELINE, pipeline_folder
 from .app import group, train
 from .loading import load_pipeline
 from .options import Encoding, Model, Output
@@ -125,18 +126,31 @@ def list_entries(output: Output = None, model: Model = DEFAULT_PIPELINE) -> None
 def edit(
     changes: Annotated[list[Path], typer.Argument(help="Rows of an expression and its label.")],
     output: Folder,
-    model: Model = DEFAULT_PIPELINE,
+    model: Annotated[
+        str | None,
+        typer.Option("--model", "-m", help="Start from this, and not from the output or zh_qie."),
+    ] = None,
     label: Annotated[str, typer.Option(help="For rows without one. NONE removes.")] = "IDIOM",
+    replace: Annotated[
+        bool, typer.Option("--replace", help="Discard the pipeline that the output holds.")
+    ] = False,
     encoding: Encoding = None,
 ) -> None:
-    """Save a copy of a pipeline with expressions added, relabelled or removed."""
+    """Add, relabel or remove expressions in a copy of a pipeline. Edits to one output add up."""
     from ..files.outputs import output_folder
     from ..formats.spans import detector_of
 
-    nlp = load_pipeline(model)
-    for path in changes:
-        detector_of(nlp).add_file(path, label=label, encoding=encoding)
-    with output_folder(output, inputs=changes, marker="meta.json") as folder:
+    if (output / "config.cfg").exists() and not replace:
+        if model and pipeline_folder(model).resolve() != output.resolve():
+            raise InputError(
+                f"{output} holds a pipeline: leave out `model=` to edit it, "
+                "or give `replace=True` to discard it."
+            )
+        model = str(output.resolve())
+    with output_folder(output, inputs=changes, marker="config.cfg") as folder:
+        nlp = load_pipeline(model or DEFAULT_PIPELINE)
+        for path in changes:
+            detector_of(nlp).add_file(path, label=label, encoding=encoding)
         nlp.to_disk(folder)
 
 
