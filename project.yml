@@ -5,7 +5,7 @@ description: >
 
 vars:
   name: qie # the package is zh_<name>
-  version: 0.2.1
+  version: 0.3.0
   build: training/zh_qie
   cache: training/cache # BERT's work, which later runs reuse
   # What to train on
@@ -27,9 +27,12 @@ vars:
   # For the workflows that start from a trained pipeline
   base: zh_qie
   texts: assets/sample/corpus
-  answers: answers # a folder of Prodigy exports
+  answers: answers # a folder of exports from Prodigy, doccano or Label Studio
   my_gold: assets/sample/gold/train.txt
   my_dev: assets/sample/gold/dev.txt
+
+# A git asset needs its parent folder.
+directories: [assets/corpus, assets/lexicon]
 
 assets:
   - dest: assets/corpus/xinwenlianbo
@@ -99,6 +102,7 @@ workflows:
   experiments: [experiments-open]
   loop: [export-tasks, import-answers, retrain, evaluate-retrained, package-retrained]
 
+# Quote each path whole, and start its line with spacy_qie.step, which removes quotes on Windows.
 # In a list, weasel joins an item that is just a variable to a next item that starts with one.
 commands:
   - name: demo
@@ -113,13 +117,13 @@ commands:
     help: Check the data and the assets, and convert the gold
     script:
       - >-
-        python -m spacy_qie train prepare --corpus "${vars.corpus}" --gold "${vars.gold}"
-        --dictionaries "${vars.dictionaries}" -o ${vars.build}/gold
+        python -m spacy_qie.step spacy_qie train prepare --corpus "${vars.corpus}"
+        --gold "${vars.gold}" --dictionaries "${vars.dictionaries}" -o "${vars.build}/gold"
 
   - name: index
     help: Index the corpus and count its n-grams
     script:
-      - python -m spacy_qie index "${vars.corpus}" -o ${vars.build}/index --replace
+      - python -m spacy_qie.step spacy_qie index "${vars.corpus}" -o "${vars.build}/index" --replace
     deps: ["${vars.corpus}"]
     outputs: ["${vars.build}/index/index.json"]
 
@@ -127,18 +131,18 @@ commands:
     help: Embed the graph of words with node2vec
     script:
       - >-
-        python -m spacy_qie train characters --index ${vars.build}/index
-        --inventory "${vars.dictionaries}" --cache ${vars.cache} -o ${vars.build}/characters.npz
+        python -m spacy_qie.step spacy_qie train characters --index "${vars.build}/index"
+        --inventory "${vars.dictionaries}" --cache "${vars.cache}" -o "${vars.build}/characters.npz"
     deps: ["${vars.build}/index/index.json", "${vars.dictionaries}"]
     outputs: ["${vars.build}/characters.npz"]
 
   - name: lists
     help: List the dictionaries' words and idioms
     script:
-      - python -m spacy_qie train words -o ${vars.build}/words
+      - python -m spacy_qie.step spacy_qie train words -o "${vars.build}/words"
       - >-
-        python -m spacy_qie train idioms --dictionaries "${vars.dictionaries}"
-        --labels assets/labels/expressions.tsv -o ${vars.build}/idioms.txt
+        python -m spacy_qie.step spacy_qie train idioms --dictionaries "${vars.dictionaries}"
+        --labels assets/labels/expressions.tsv -o "${vars.build}/idioms.txt"
     deps: ["${vars.dictionaries}", assets/labels]
     outputs: ["${vars.build}/words", "${vars.build}/idioms.txt"]
 
@@ -146,9 +150,10 @@ commands:
     help: Tune the BERT teacher, and have the teachers label a sample of the corpus
     script:
       - >-
-        python -m spacy_qie train labels "${vars.corpus}" --gold ${vars.build}/gold/train.txt
-        --pkuseg ${vars.pkuseg} --tuning ${vars.tuning} --layers ${vars.layers}
-        --cache ${vars.cache}/teacher --characters ${vars.labelled} -o ${vars.build}/labels/any.txt
+        python -m spacy_qie.step spacy_qie train labels "${vars.corpus}"
+        --gold "${vars.build}/gold/train.txt" --pkuseg "${vars.pkuseg}" --tuning ${vars.tuning}
+        --layers ${vars.layers} --cache "${vars.cache}/teacher" --characters ${vars.labelled}
+        -o "${vars.build}/labels/any.txt"
     deps: ["${vars.build}/gold/train.txt", "${vars.corpus}"]
     outputs: ["${vars.build}/labels/any.txt"]
 
@@ -156,9 +161,9 @@ commands:
     help: Train a first tokenizer on those labels
     script:
       - >-
-        python -m spacy assemble configs/tokenizer.cfg ${vars.build}/draft
-        --paths.index ${vars.build}/index --paths.gold ${vars.build}/labels/any.txt
-        --paths.word_lists ${vars.build}/words
+        python -m spacy_qie.step spacy assemble configs/tokenizer.cfg "${vars.build}/draft"
+        --paths.index "${vars.build}/index" --paths.gold "${vars.build}/labels/any.txt"
+        --paths.word_lists "${vars.build}/words"
     deps: ["${vars.build}/index/index.json", "${vars.build}/labels/any.txt", "${vars.build}/words"]
     outputs: ["${vars.build}/draft/tokenizer"]
 
@@ -166,10 +171,10 @@ commands:
     help: Have the teachers label what the draft is unsure of
     script:
       - >-
-        python -m spacy_qie train labels "${vars.corpus}" --gold ${vars.build}/gold/train.txt
-        --pkuseg ${vars.pkuseg} --tuning ${vars.tuning} --layers ${vars.layers}
-        --cache ${vars.cache}/teacher
-        --draft ${vars.build}/draft --characters ${vars.doubted} -o ${vars.build}/labels/doubted.txt
+        python -m spacy_qie.step spacy_qie train labels "${vars.corpus}"
+        --gold "${vars.build}/gold/train.txt" --pkuseg "${vars.pkuseg}" --tuning ${vars.tuning}
+        --layers ${vars.layers} --cache "${vars.cache}/teacher" --draft "${vars.build}/draft"
+        --characters ${vars.doubted} -o "${vars.build}/labels/doubted.txt"
     deps: ["${vars.build}/draft/tokenizer", "${vars.corpus}"]
     outputs: ["${vars.build}/labels/doubted.txt"]
 
@@ -177,9 +182,9 @@ commands:
     help: Train the tokenizer
     script:
       - >-
-        python -m spacy assemble configs/tokenizer.cfg ${vars.build}/tokenizer
-        --paths.index ${vars.build}/index --paths.gold "${vars.tokenizer_gold}"
-        --paths.word_lists ${vars.build}/words --paths.idioms ${vars.build}/idioms.txt
+        python -m spacy_qie.step spacy assemble configs/tokenizer.cfg "${vars.build}/tokenizer"
+        --paths.index "${vars.build}/index" --paths.gold "${vars.tokenizer_gold}"
+        --paths.word_lists "${vars.build}/words" --paths.idioms "${vars.build}/idioms.txt"
     deps:
       - configs/tokenizer.cfg
       - ${vars.build}/index/index.json
@@ -192,9 +197,10 @@ commands:
     help: Build the lexicon of idioms, prefabs and names
     script:
       - >-
-        python -m spacy_qie train lexicon ${vars.build}/index
-        --tokenizer ${vars.build}/tokenizer --dictionaries "${vars.dictionaries}"
-        --labels assets/labels/expressions.tsv --evidence ${vars.build}/evidence.npz -o ${vars.build}/lexicon.jsonl
+        python -m spacy_qie.step spacy_qie train lexicon "${vars.build}/index"
+        --tokenizer "${vars.build}/tokenizer" --dictionaries "${vars.dictionaries}"
+        --labels assets/labels/expressions.tsv --evidence "${vars.build}/evidence.npz"
+        -o "${vars.build}/lexicon.jsonl"
     deps: ["${vars.build}/tokenizer/tokenizer", "${vars.dictionaries}", assets/labels]
     outputs: ["${vars.build}/lexicon.jsonl", "${vars.build}/evidence.npz"]
 
@@ -202,10 +208,11 @@ commands:
     help: Score the lexicon, frequent expressions first. BERT makes this slow; it resumes
     script:
       - >-
-        python -m spacy_qie train scores ${vars.build}/lexicon.jsonl --index ${vars.build}/index
-        --inventory "${vars.dictionaries}" --characters ${vars.build}/characters.npz
-        --opacity "${vars.opacity}" --limit ${vars.score_limit} --contexts ${vars.score_contexts}
-        --cache ${vars.cache} -o ${vars.build}/scores
+        python -m spacy_qie.step spacy_qie train scores "${vars.build}/lexicon.jsonl"
+        --index "${vars.build}/index" --inventory "${vars.dictionaries}"
+        --characters "${vars.build}/characters.npz" --opacity "${vars.opacity}"
+        --limit ${vars.score_limit} --contexts ${vars.score_contexts} --cache "${vars.cache}"
+        -o "${vars.build}/scores"
     deps: ["${vars.build}/lexicon.jsonl", "${vars.build}/characters.npz", "${vars.opacity}"]
     outputs: ["${vars.build}/scores/scores.npz"]
 
@@ -213,10 +220,10 @@ commands:
     help: Label corpus text with the lexicon, for the detector
     script:
       - >-
-        python -m spacy_qie train examples ${vars.build}/index
-        --tokenizer ${vars.build}/tokenizer --dictionaries "${vars.dictionaries}"
-        --lexicon ${vars.build}/lexicon.jsonl --evidence ${vars.build}/evidence.npz
-        --labels assets/labels/expressions.tsv -o ${vars.build}/examples
+        python -m spacy_qie.step spacy_qie train examples "${vars.build}/index"
+        --tokenizer "${vars.build}/tokenizer" --dictionaries "${vars.dictionaries}"
+        --lexicon "${vars.build}/lexicon.jsonl" --evidence "${vars.build}/evidence.npz"
+        --labels assets/labels/expressions.tsv -o "${vars.build}/examples"
     deps: ["${vars.build}/lexicon.jsonl", "${vars.build}/evidence.npz"]
     outputs: ["${vars.build}/examples"]
 
@@ -224,10 +231,11 @@ commands:
     help: Train the detector's model of unseen expressions
     script:
       - >-
-        python -m spacy train configs/detector.cfg --output ${vars.build}/detector
-        --paths.train ${vars.build}/examples/train.spacy --paths.dev ${vars.build}/examples/dev.spacy
-        --paths.tokenizer ${vars.build}/tokenizer --paths.lexicon ${vars.build}/lexicon.jsonl
-        --paths.evidence ${vars.build}/evidence.npz --training.max_steps ${vars.detector_steps}
+        python -m spacy_qie.step spacy train configs/detector.cfg --output "${vars.build}/detector"
+        --paths.train "${vars.build}/examples/train.spacy"
+        --paths.dev "${vars.build}/examples/dev.spacy" --paths.tokenizer "${vars.build}/tokenizer"
+        --paths.lexicon "${vars.build}/lexicon.jsonl" --paths.evidence "${vars.build}/evidence.npz"
+        --training.max_steps ${vars.detector_steps}
     deps: [configs/detector.cfg, "${vars.build}/examples", "${vars.build}/lexicon.jsonl"]
     outputs: ["${vars.build}/detector/model-last"]
 
@@ -235,9 +243,9 @@ commands:
     help: Put the pipeline together
     script:
       - >-
-        python -m spacy assemble configs/zh_qie.cfg ${vars.build}/pipeline
-        --paths.tokenizer ${vars.build}/tokenizer --paths.detector ${vars.build}/detector/model-last
-        --paths.scores ${vars.build}/scores
+        python -m spacy_qie.step spacy assemble configs/zh_qie.cfg "${vars.build}/pipeline"
+        --paths.tokenizer "${vars.build}/tokenizer"
+        --paths.detector "${vars.build}/detector/model-last" --paths.scores "${vars.build}/scores"
     deps:
       - configs/zh_qie.cfg
       - ${vars.build}/tokenizer/tokenizer
@@ -249,21 +257,22 @@ commands:
     help: Score words on the development gold, and spans on lexicon-labelled text
     script:
       - >-
-        python -m spacy_qie evaluate ${vars.build}/gold/dev.txt --model ${vars.build}/pipeline
-        -o ${vars.build}/metrics/words.json
+        python -m spacy_qie.step spacy_qie evaluate "${vars.build}/gold/dev.txt"
+        --model "${vars.build}/pipeline" -o "${vars.build}/metrics/words.json"
       - >-
-        python -m spacy evaluate ${vars.build}/pipeline ${vars.build}/examples/dev.spacy
-        --spans-key qie --output ${vars.build}/metrics/spans.json
+        python -m spacy_qie.step spacy evaluate "${vars.build}/pipeline"
+        "${vars.build}/examples/dev.spacy" --spans-key qie
+        --output "${vars.build}/metrics/spans.json"
     deps: ["${vars.build}/pipeline", "${vars.build}/gold/dev.txt"]
     outputs: ["${vars.build}/metrics"]
 
   - name: package
     help: Build the wheel
     script:
-      - python -c "import os; os.makedirs('${vars.build}/package', exist_ok=True)"
       - >-
-        python -m spacy package ${vars.build}/pipeline ${vars.build}/package --name ${vars.name}
-        --version ${vars.version} --meta-path configs/meta.json --build wheel --force
+        python -m spacy_qie.step spacy_qie train package "${vars.build}/pipeline"
+        --name ${vars.name} --version ${vars.version} --meta configs/meta.json
+        -o "${vars.build}/package"
     deps: ["${vars.build}/pipeline", configs/meta.json]
     outputs: ["${vars.build}/package/zh_${vars.name}-${vars.version}/dist"]
 
@@ -271,18 +280,20 @@ commands:
     help: Write the trained pipeline into packages/zh_qie. No other step does
     script:
       - >-
-        python -m spacy_qie train release ${vars.build}/pipeline --meta configs/meta.json
-        -o packages/zh_qie/zh_qie
+        python -m spacy_qie.step spacy_qie train release "${vars.build}/pipeline"
+        --meta configs/meta.json -o packages/zh_qie/zh_qie
     deps: ["${vars.build}/pipeline"]
 
   - name: retrain-tokenizer
     help: Move the tokenizer of `base` towards `my_gold`, and score both on `my_dev`. No torch
     script:
       - >-
-        python -m spacy assemble configs/tokenizer_update.cfg ${vars.build}/retokenized
-        --paths.base "${vars.base}" --paths.gold "${vars.my_gold}"
-      - python -m spacy_qie evaluate "${vars.my_dev}" --model "${vars.base}"
-      - python -m spacy_qie evaluate "${vars.my_dev}" --model ${vars.build}/retokenized
+        python -m spacy_qie.step spacy assemble configs/tokenizer_update.cfg
+        "${vars.build}/retokenized" --paths.base "${vars.base}" --paths.gold "${vars.my_gold}"
+      - python -m spacy_qie.step spacy_qie evaluate "${vars.my_dev}" --model "${vars.base}"
+      - >-
+        python -m spacy_qie.step spacy_qie evaluate "${vars.my_dev}"
+        --model "${vars.build}/retokenized"
     deps: ["${vars.my_gold}", configs/tokenizer_update.cfg, "${vars.my_dev}"]
     outputs: ["${vars.build}/retokenized"]
 
@@ -290,13 +301,12 @@ commands:
     help: Build and package zh_qie_trf, which runs BERT. Needs the `transformers` extra
     script:
       - >-
-        python -m spacy assemble configs/zh_qie_trf.cfg ${vars.build}/pipeline_trf
-        --paths.base ${vars.build}/pipeline --paths.scores ${vars.build}/scores
-      - python -c "import os; os.makedirs('${vars.build}/package', exist_ok=True)"
+        python -m spacy_qie.step spacy assemble configs/zh_qie_trf.cfg "${vars.build}/pipeline_trf"
+        --paths.base "${vars.build}/pipeline" --paths.scores "${vars.build}/scores"
       - >-
-        python -m spacy package ${vars.build}/pipeline_trf ${vars.build}/package
-        --name ${vars.name}_trf --version ${vars.version} --meta-path configs/meta.json
-        --build wheel --force
+        python -m spacy_qie.step spacy_qie train package "${vars.build}/pipeline_trf"
+        --name ${vars.name}_trf --version ${vars.version} --meta configs/meta.json
+        -o "${vars.build}/package"
     deps: [configs/zh_qie_trf.cfg, "${vars.build}/pipeline", "${vars.build}/scores/scores.npz"]
     outputs: ["${vars.build}/pipeline_trf/meta.json"]
 
@@ -304,10 +314,11 @@ commands:
     help: The experiments of Hsieh, Tseng and Chiang, with the open sense inventory
     script:
       - >-
-        python -m spacy_qie experiments ${vars.build}/lexicon.jsonl --index ${vars.build}/index
-        --inventory "${vars.dictionaries}" --characters ${vars.build}/characters.npz
-        --idioms "${vars.dictionaries}/moe_idioms_2011.tsv" --cache ${vars.cache}
-        --contexts ${vars.score_contexts} -o ${vars.build}/experiments/open
+        python -m spacy_qie.step spacy_qie experiments "${vars.build}/lexicon.jsonl"
+        --index "${vars.build}/index" --inventory "${vars.dictionaries}"
+        --characters "${vars.build}/characters.npz"
+        --idioms "${vars.dictionaries}/moe_idioms_2011.tsv" --cache "${vars.cache}"
+        --contexts ${vars.score_contexts} -o "${vars.build}/experiments/open"
     deps: ["${vars.build}/lexicon.jsonl", "${vars.build}/characters.npz"]
     outputs: ["${vars.build}/experiments/open"]
 
@@ -315,33 +326,38 @@ commands:
     help: The same with Chinese Wordnet, after `spacy project assets --extra`
     script:
       - >-
-        python -m spacy_qie train characters --index ${vars.build}/index --inventory assets/cwn
-        --cache ${vars.cache} -o ${vars.build}/characters-cwn.npz
+        python -m spacy_qie.step spacy_qie train characters --index "${vars.build}/index"
+        --inventory assets/cwn --cache "${vars.cache}" -o "${vars.build}/characters-cwn.npz"
       - >-
-        python -m spacy_qie experiments ${vars.build}/lexicon.jsonl --index ${vars.build}/index
-        --inventory assets/cwn --characters ${vars.build}/characters-cwn.npz
-        --idioms "${vars.dictionaries}/moe_idioms_2011.tsv" --cache ${vars.cache}
-        --contexts ${vars.score_contexts} -o ${vars.build}/experiments/cwn
+        python -m spacy_qie.step spacy_qie experiments "${vars.build}/lexicon.jsonl"
+        --index "${vars.build}/index" --inventory assets/cwn
+        --characters "${vars.build}/characters-cwn.npz"
+        --idioms "${vars.dictionaries}/moe_idioms_2011.tsv" --cache "${vars.cache}"
+        --contexts ${vars.score_contexts} -o "${vars.build}/experiments/cwn"
     deps: ["${vars.build}/lexicon.jsonl"]
     outputs: ["${vars.build}/experiments/cwn"]
 
   - name: export-tasks
-    help: Write Prodigy tasks and patterns for `texts`
+    help: Write annotation tasks and patterns for `texts`
     script:
       - >-
-        python -m spacy_qie annotate "${vars.texts}" --model "${vars.base}" --format prodigy
-        -o ${vars.build}/loop/tasks/spans.jsonl
+        python -m spacy_qie.step spacy_qie annotate "${vars.texts}" --model "${vars.base}"
+        --format prodigy -o "${vars.build}/loop/tasks/spans.jsonl"
       - >-
-        python -m spacy_qie export choices "${vars.texts}" --model "${vars.base}"
-        -o ${vars.build}/loop/tasks/choices.jsonl
-      - python -m spacy_qie export patterns --model "${vars.base}" -o ${vars.build}/loop/tasks/patterns.jsonl
+        python -m spacy_qie.step spacy_qie export choices "${vars.texts}" --model "${vars.base}"
+        -o "${vars.build}/loop/tasks/choices.jsonl"
+      - >-
+        python -m spacy_qie.step spacy_qie export patterns --model "${vars.base}"
+        -o "${vars.build}/loop/tasks/patterns.jsonl"
     deps: ["${vars.texts}"]
     outputs: ["${vars.build}/loop/tasks"]
 
   - name: import-answers
-    help: Turn Prodigy's exports into training data and lexicon changes
+    help: Turn the answers into training data and lexicon changes
     script:
-      - python -m spacy_qie import annotations "${vars.answers}" --model "${vars.base}" -o ${vars.build}/loop/data
+      - >-
+        python -m spacy_qie.step spacy_qie import annotations "${vars.answers}"
+        --model "${vars.base}" -o "${vars.build}/loop/data"
     deps: ["${vars.answers}"]
     outputs: ["${vars.build}/loop/data"]
 
@@ -349,9 +365,10 @@ commands:
     help: Retrain the detector of `base` on them. No torch
     script:
       - >-
-        python -m spacy train configs/detector_update.cfg --output ${vars.build}/loop/trained
-        --paths.train ${vars.build}/loop/data/train.spacy --paths.dev ${vars.build}/loop/data/dev.spacy
-        --paths.base "${vars.base}" --paths.changes ${vars.build}/loop/data/train-changes.jsonl
+        python -m spacy_qie.step spacy train configs/detector_update.cfg
+        --output "${vars.build}/loop/trained" --paths.train "${vars.build}/loop/data/train.spacy"
+        --paths.dev "${vars.build}/loop/data/dev.spacy" --paths.base "${vars.base}"
+        --paths.changes "${vars.build}/loop/data/train-changes.jsonl"
     deps: [configs/detector_update.cfg, "${vars.build}/loop/data"]
     outputs: ["${vars.build}/loop/trained/model-last"]
 
@@ -359,24 +376,23 @@ commands:
     help: Score the pipeline before and after, on the answers that were held out
     script:
       - >-
-        python -m spacy evaluate "${vars.base}" ${vars.build}/loop/data/dev.spacy --spans-key qie
-        --output ${vars.build}/loop/before.json
+        python -m spacy_qie.step spacy evaluate "${vars.base}" "${vars.build}/loop/data/dev.spacy"
+        --spans-key qie --output "${vars.build}/loop/before.json"
       - >-
-        python -m spacy evaluate ${vars.build}/loop/trained/model-last
-        ${vars.build}/loop/data/dev.spacy --spans-key qie --output ${vars.build}/loop/after.json
+        python -m spacy_qie.step spacy evaluate "${vars.build}/loop/trained/model-last"
+        "${vars.build}/loop/data/dev.spacy" --spans-key qie --output "${vars.build}/loop/after.json"
     deps: ["${vars.build}/loop/data", "${vars.build}/loop/trained/model-last"]
     outputs: ["${vars.build}/loop/before.json", "${vars.build}/loop/after.json"]
 
   - name: package-retrained
-    help: Add the held-out corrections too, and build the wheel
+    help: Add the held-out corrections too, and build a wheel that installs beside `base`
     script:
       - >-
-        python -m spacy_qie lexicon edit ${vars.build}/loop/data/changes.jsonl
-        --model ${vars.build}/loop/trained/model-last -o ${vars.build}/loop/pipeline
-      - python -c "import os; os.makedirs('${vars.build}/loop/package', exist_ok=True)"
+        python -m spacy_qie.step spacy_qie lexicon edit "${vars.build}/loop/data/changes.jsonl"
+        --model "${vars.build}/loop/trained/model-last" -o "${vars.build}/loop/pipeline" --replace
       - >-
-        python -m spacy package ${vars.build}/loop/pipeline ${vars.build}/loop/package
-        --name ${vars.name} --version ${vars.version} --meta-path configs/meta.json
-        --build wheel --force
+        python -m spacy_qie.step spacy_qie train package "${vars.build}/loop/pipeline"
+        --name ${vars.name}_corrected --version ${vars.version} --meta configs/meta.json
+        -o "${vars.build}/loop/package"
     deps: ["${vars.build}/loop/data", "${vars.build}/loop/trained/model-last"]
     outputs: ["${vars.build}/loop/package"]
