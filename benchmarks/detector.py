@@ -2,7 +2,7 @@
 
 import random
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import accumulate, islice
 from pathlib import Path
 
@@ -51,34 +51,50 @@ def compare(
     return hits / guesses, hits / wanted, 2 * hits / (guesses + wanted)
 
 
+def listed(labels: Mapping[str, str], texts: Sequence[str]) -> list[Labels]:
+    """What a plain list finds: every four characters that it holds, whatever their context."""
+    return [
+        {
+            (i, i + 4): labels[text[i : i + 4]]
+            for i in range(len(text) - 3)
+            if text[i : i + 4] in labels
+        }
+        for text in texts
+    ]
+
+
 def against_tags(model: str, paragraphs: Sequence[Tagged]) -> None:
     texts, gold = zip(*tagged_texts(paragraphs), strict=True)
-    xinhua = {each.text for each in read_listings(None).values() if "xinhua" in each.sources}
-    listed = [{(i, i + 4): "IDIOM" for i in range(len(t)) if t[i : i + 4] in xinhua} for t in texts]
-    off = {"components": {"qie_detector": {"unseen": False, "misspellings": False}}}
-    plain = list(map(labeller(spacy.load(model, config=off)), texts))
     nlp = spacy.load(model)
-    ours = list(map(labeller(nlp), texts))
-    rows = [
-        ("IDIOM against `i`: the Xinhua list", *compare(listed, gold, "IDIOM", {"i"}, {"l"})),
-        (
-            "IDIOM against `i`: `unseen` and `misspellings` off",
-            *compare(plain, gold, "IDIOM", {"i"}, {"l"}),
+    xinhua = {
+        each.text: "IDIOM" for each in read_listings(None).values() if "xinhua" in each.sources
+    }
+    lexicon = {
+        form: entry.label
+        for entry in nlp.get_pipe("qie_detector").entries()
+        for form in (entry.text, *entry.variants, *entry.misspellings)
+    }
+    off = {"components": {"qie_detector": {"unseen": False, "misspellings": False}}}
+    systems = {
+        "the Xinhua list": listed(xinhua, texts),
+        "our lexicon as a plain list": listed(lexicon, texts),
+        "`unseen` and `misspellings` off": list(
+            map(labeller(spacy.load(model, config=off)), texts)
         ),
-        ("IDIOM against `i`: the detector", *compare(ours, gold, "IDIOM", {"i"}, {"l"})),
-        ("PREFAB against `l`", *compare(ours, gold, "PREFAB", {"l"}, {"i"})),
-        ("PROPER against `nr`, `ns`, `nt`, `nz`", *compare(ours, gold, "PROPER", NAME_TAGS, set())),
-    ]
-    for name, found in {"the Xinhua list": listed, "the detector": ours}.items():
-        merged = [
-            {edges: "ANY" for edges, own in spans.items() if own != "PROPER"} for spans in found
-        ]
-        rows.append(
-            (
-                f"IDIOM or PREFAB against `i` or `l`: {name}",
-                *compare(merged, gold, "ANY", {"i", "l"}, set()),
-            )
-        )
+        "the detector": list(map(labeller(nlp), texts)),
+    }
+    questions = {
+        "IDIOM against `i`": ({"IDIOM"}, {"i"}, {"l"}),
+        "PREFAB against `l`": ({"PREFAB"}, {"l"}, {"i"}),
+        "PROPER against `nr`, `ns`, `nt`, `nz`": ({"PROPER"}, NAME_TAGS, set()),
+        "IDIOM or PREFAB against `i` or `l`": ({"IDIOM", "PREFAB"}, {"i", "l"}, set()),
+    }
+    rows = []
+    for question, (labels, right, neutral) in questions.items():
+        for name, found in systems.items():
+            asked = [{edges: "ANY" for edges in spans if spans[edges] in labels} for spans in found]
+            if any(asked):
+                rows.append((f"{question}: {name}", *compare(asked, gold, "ANY", right, neutral)))
     print_table("People's Daily 1998", ["", "precision", "recall", "F1"], rows)
     matches = Counter(span._.match for doc in nlp.pipe(texts) for span in doc.spans["qie"])
     rates = [
