@@ -12,6 +12,7 @@ import tempfile
 from collections import Counter
 from itertools import accumulate, pairwise
 from pathlib import Path
+from statistics import fmean
 
 import spacy_qie
 from spacy_qie.tokenizer import user_words
@@ -24,7 +25,7 @@ from .segmentation import SIGHAN
 from .startup import PEAK
 
 COMMONEST, TERM_COUNT = 100_000, 5
-GRID = {"known": (0, 0.5, 1), "new": (0.5, 1, 1.5, 2, 3), "log_count": (0, 0.05, 0.1)}
+GRID = {"known": (2, 3, 4), "new": (2.5, 3.5), "log_count": (0.15, 0.3), "single": (0.7, 0.85)}
 
 
 def spans(words):
@@ -59,18 +60,19 @@ class Trial:
         return crossing, f1, sum(whole[word] for word in self.terms) / self.terms.total()
 
 
-def choose(trials, commonest):
-    """The most terms kept whole, among the weightings with which jieba's list crosses no more."""
+def choose(trials, lists):
+    """The best mean F1 with the lists and with terms, among weightings that add no crossings."""
     rows, shipped = [], user_words.WEIGHTING
     for values in itertools.product(*GRID.values()):
         user_words.WEIGHTING = user_words.Weighting(*values)
-        worst = max(measure(t.model, commonest, t.gold)[0] / t.crossing for t in trials)
-        whole = sum(trial.with_terms(TERM_COUNT)[2] for trial in trials) / len(trials)
-        rows.append([*values, worst, whole])
+        found = [(t, *measure(t.model, each, t.gold)) for t in trials for each in lists]
+        worst = max(crossing / trial.crossing for trial, crossing, _, _ in found)
+        f1 = fmean(row[2] for row in found) + fmean(t.with_terms(TERM_COUNT)[1] for t in trials)
+        rows.append([*values, worst, f1 / 2])
     user_words.WEIGHTING = shipped
-    rows.sort(key=lambda row: (row[-2] > 1, -row[-1], row[-2]))
-    header = [*GRID, "crossing with jieba's list, at worst", "terms whole"]
-    print_table("Weightings on development data, the best first", header, rows[:12])
+    rows.sort(key=lambda row: (max(row[-2], 1), -row[-1]))
+    header = [*GRID, "crossings against no list, at worst", "F1"]
+    print_table("Weightings on development data, the best first", header, rows)
 
 
 def megabytes(model, words):
@@ -86,11 +88,14 @@ def megabytes(model, words):
 
 def main():
     options = parser(__doc__)
-    options.add_argument("--choose", action="store_true", help="try all weightings first")
+    options.add_argument(
+        "--choose", action="store_true", help="try weightings on development data instead"
+    )
     arguments = options.parse_args()
     folder, model = arguments.data / "gold", Tokenizer.of(arguments.model).model
     rows = sorted(read_jieba(), key=lambda row: -row[1])[:COMMONEST]
     commonest = {word: count for word, count, _ in rows}
+    lists = commonest, dict.fromkeys(commonest, user_words.HINT)
     if arguments.choose:
         names = (
             "sighan2005/msr_train_part.txt.xz",
@@ -99,12 +104,12 @@ def main():
         )
         sets = [list(read_gold(folder / name))[:3000] for name in names]
         sets.append([[word for word, _ in words] for words in peoples_daily()[0][:1500]])
-        choose([Trial(model, gold) for gold in sets], commonest)
+        choose([Trial(model, gold) for gold in sets], lists)
+        return
 
     table = []
     for name, key in SIGHAN.items():
         trial = Trial(model, list(read_gold(folder / "sighan2005" / f"{key}_test_gold.utf8")))
-        lists = commonest, dict.fromkeys(commonest, user_words.HINT)
         results = [
             (trial.crossing, trial.f1),
             *(measure(model, each, trial.gold) for each in lists),
@@ -117,8 +122,8 @@ def main():
 
     titles = spacy_qie.read_lines(arguments.data / "lexicon" / "words" / "zhwiki_titles.txt.xz")
     words = list(itertools.islice(filter(str.isalpha, titles), 1_000_000))
-    lists = [f"{word}\n" for word in words], [f"{w} {n + 1} n\n" for n, w in enumerate(words)]
-    sizes = [[megabytes(arguments.model, each) for each in lists]]
+    files = [f"{word}\n" for word in words], [f"{w} {n + 1} n\n" for n, w in enumerate(words)]
+    sizes = [[megabytes(arguments.model, each) for each in files]]
     print_table("More MB at the peak, for a million words", ["plain", "with counts"], sizes)
 
 

@@ -65,7 +65,7 @@ class Analyzer:
     def analyze_batch(
         self, texts: Iterable[str], *, threads: int | None = None
     ) -> Iterator[Analysis]:
-        """What `analyze` gives for each text. It streams and takes `threads` as `cut_batch` does."""
+        """What `analyze` gives for each text. It streams and uses `threads` as `cut_batch` does."""
         return _stream(self.analyses, texts, threads)
 
     def add_words(

@@ -20,7 +20,7 @@ _work: Callable[[Any], list[Any]]
 def in_processes(
     start: Start, unpack: Callable[[Any], Any], batches: Iterable[Any], count: int
 ) -> Iterator[Any]:
-    """All results in order. Each process calls `start` once, for the function that does the work."""
+    """All results in order. Each process calls `start` once, for the function that works."""
     try:
         with ProcessPoolExecutor(count, None, _start, (start,)) as pool:
             for results in Workers(pool, 2 * count).map(_run, ((unpack, each) for each in batches)):

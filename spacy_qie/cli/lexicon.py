@@ -8,7 +8,7 @@ import typer
 from ..errors import InputError
 from ..files.pipelines import DEFAULT_PIPELINE, pipeline_folder
 from .app import group, train
-from .loading import load_pipeline
+from .loading import load_pipeline, load_tokenizer
 from .options import Encoding, Model, Output
 
 if TYPE_CHECKING:
@@ -64,8 +64,7 @@ def lexicon(
 
     corpus = check_index(CorpusIndex.from_disk(index))
     listings = _listings(dictionaries, labels, exclude, corpus.folding)
-    segmenter = _blank(tokenizer).tokenizer.segmenter  # type: ignore[union-attr]
-    usage = measure_usage(corpus, segmenter, select_idioms(listings))
+    usage = measure_usage(corpus, load_tokenizer(tokenizer), select_idioms(listings))
     entries, table = build_lexicon(corpus, usage, listings, size)
     inputs = [path for path in (labels, exclude) if path]
     with output_file(evidence, inputs=inputs, binary=True) as stream:

@@ -95,5 +95,5 @@ def _missing(pipeline: str | Path) -> MissingError:
             "in a checkout of spacy-qie, or name another pipeline."
         )
     return MissingError(
-        f"There is no pipeline {pipeline} with all its parts, installed or in a folder: check its name."
+        f"There is no pipeline {pipeline}, installed or whole in a folder: check its name."
     )

@@ -60,7 +60,7 @@ class Texts:
         # Kernels release the GIL, but spaCy does not.
         threads = 2 if isinstance(pipeline, Analyzer) and self.batch_characters else 1
         with start() as work:
-            # The first batch loads the kernels once for all processes, and a small input needs none.
+            # The first batch loads the kernels for all processes, and a small input needs none.
             here = itertools.islice(batches, 1 if self.processes > 1 else None)
             yield from in_threads(work, here, threads)
         if self.processes > 1:

@@ -35,12 +35,11 @@ class Weighting(NamedTuple):
     new: float  # of any other, for each of its inner gaps
     log_count: float
     single: float  # the share of the weight that a word of one character gets
-    split: float  # against each edge that falls inside one of the model's tokens
 
 
-WEIGHTING = Weighting(3, 2, 0.15, 0.5, 0)
+WEIGHTING = Weighting(4, 3, 0.15, 0.7)
 _HINT_COUNT = 100
-_STEP = np.dtype([("total", np.int64), ("end", np.int64)])
+_STEP = np.dtype([("total", np.int64), ("end", np.int64), ("is_listed", np.int64)])
 
 
 def compile_words(
@@ -65,7 +64,7 @@ def compile_words(
     phrases.weights[:] = np.select(
         [is_rule, numbers == 0], [ALWAYS, _NO_WORD], np.rint(odds * UNIT)
     )
-    weigh = bind(_weigh, phrases, is_new, round(WEIGHTING.split * UNIT))
+    weigh = bind(_weigh, phrases, is_new)
     return force, lambda sheet: weigh(sheet, records(len(sheet) + 1, _STEP))
 
 
@@ -86,12 +85,20 @@ def _is_split(batch: Batch) -> np.ndarray:
 
 
 @kernel
-def _weigh(phrases: Phrases, is_new: np.ndarray, split: int, sheet: np.ndarray, steps: np.ndarray) -> None:
+def _weigh(phrases: Phrases, is_new: np.ndarray, sheet: np.ndarray, steps: np.ndarray) -> None:
     """Make tokens of the disjoint words that gain most together, on a settled sheet.
 
     A step has the highest gain from its column on, and the end of the word that starts it.
     """
     table, weights = phrases
+    start, key = 0, EMPTY_KEY
+    for end in range(1, len(sheet)):
+        key = extend(key, np.int64(sheet[end - 1].code))
+        if sheet[end].is_cut:
+            if end > start + 1 and may_hold(table, key) and first_row(table, key) != NO_ROW:
+                for column in range(start, end):
+                    steps[column].is_listed = True
+            start, key = end, EMPTY_KEY
     for start in range(len(sheet) - 1, 0, -1):
         step, key, inner = steps[start], EMPTY_KEY, 0
         step.total = steps[start + 1].total
@@ -103,9 +110,9 @@ def _weigh(phrases: Phrases, is_new: np.ndarray, split: int, sheet: np.ndarray, 
             if row != NO_ROW and weights[row] == _NO_WORD:
                 _split(sheet, start, end)
             elif row != NO_ROW and weights[row] != ALWAYS and sheet[end].verdict > -SOLID:
-                edges = 0
-                for edge in (start, end):
-                    edges += 0 if sheet[edge].is_cut else _odds(sheet, edge) - split
+                edges = min(_odds(sheet, start), 0) + min(_odds(sheet, end), 0)
+                if end == start + 1 and step.is_listed:
+                    continue  # a listed word does not fall apart into characters
                 gain = weights[row] + edges - (0 if is_new[row] else inner)
                 if gain > 0 and gain + steps[end].total >= step.total:
                     step.total, step.end = gain + steps[end].total, end

@@ -10,10 +10,11 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from ...errors import InputError
+from ...files.pipelines import SPANS_KEY
 from ...files.records import Record, write_jsonl
 from ...lexicon.entries import check_expression
 from ..docbin import PlainDocBin
-from ..spans import SPANS_KEY, describe, detector_of, spans_of
+from ..spans import analyses, detector_of
 from ..stream import prepare
 from .answers import Answer, read_answer
 from .exports import Report, answered_tasks, place_of, reconcile
@@ -116,13 +117,13 @@ def to_doc(nlp: Language, answer: Answer) -> Doc:
 
 def _votes(nlp: Language, answers: list[Answer]) -> list[Vote]:
     votes = []
-    for answer, doc in zip(answers, nlp.pipe(a.record.text for a in answers), strict=True):
-        text = answer.record.text
-        found = {(span.start_char, span.end_char): describe(span, text) for span in spans_of(doc)}
+    texts = [answer.record.text for answer in answers]
+    for answer, text, analysis in zip(answers, texts, analyses(nlp, texts), strict=True):
+        found = {(each.start, each.end): each for each in analysis.expressions}
         for (start, end), label in answer.labels.items():
             ours = found.get((start, end))
             # What only the model decided may change when it is retrained, so that is listed too.
-            is_settled = ours and ours["label"] == label and ours["match"] != "unseen"
+            is_settled = ours and ours.label == label and ours.match != "unseen"
             votes.append(Vote(text[start:end], label, not is_settled, answer.record))
     return votes
 
