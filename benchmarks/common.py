@@ -1,12 +1,14 @@
-"""What the benchmarks share: their arguments, their tables, and People's Daily."""
+"""What the benchmarks share: their arguments, their tables and their texts."""
 
 import argparse
 import importlib.util
+import re
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import chain, islice
 from pathlib import Path
 
-from spacy_qie.files.records import read_lines
+from spacy_qie.files.records import find_files, read_lines
 
 Tagged = list[tuple[str, str]]
 
@@ -36,6 +38,16 @@ def race(runners: Mapping[str, Callable[[], object]], rounds: int = 5) -> dict[s
             run()
             best[name] = min(best[name], time.perf_counter() - start)
     return best
+
+
+def mixed_text(data: Path, lines: int = 600) -> str:
+    """Some paragraphs from each genre of the corpus, technical writing among them."""
+    genres = (islice(read_lines(file), lines) for file in find_files(data / "corpus"))
+    return "\n".join(chain.from_iterable(genres))
+
+
+def sentences_of(text: str) -> list[str]:
+    return re.findall("[^。！？\n]+[。！？]", text)
 
 
 def peoples_daily() -> tuple[list[Tagged], list[Tagged]]:

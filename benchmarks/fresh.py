@@ -5,15 +5,12 @@ Each pipeline starts with an empty vocabulary. They take turns on parts of the s
 
 from collections import Counter
 from functools import partial
-from itertools import islice
 
 import jieba
 import spacy
 
-from spacy_qie.files.records import find_files, read_lines
-
-from .common import parser, peoples_daily, print_table, race
-from .speed import piped, rjieba_pipeline, sentences_of, sighan_text, spacy_pipeline, started
+from .common import mixed_text, parser, peoples_daily, print_table, race, sentences_of
+from .speed import piped, rjieba_pipeline, sighan_text, spacy_pipeline, started
 
 PART, DOCUMENT = 1000, 100  # sentences
 START = 100_000  # characters
@@ -37,13 +34,10 @@ def main():
     arguments = parser(__doc__).parse_args()
     jieba.setLogLevel("WARNING")
     paper = ("".join(word for word, _ in words) for part in peoples_daily() for words in part)
-    genres = (
-        islice(read_lines(file), GENRE_LINES) for file in find_files(arguments.data / "corpus")
-    )
     sources = {
         "People's Daily": "\n".join(paper),
         "SIGHAN": sighan_text(arguments.data),
-        "Each genre of the corpus in turn": "\n".join(line for lines in genres for line in lines),
+        "Each genre of the corpus in turn": mixed_text(arguments.data, GENRE_LINES),
     }
     pipelines = {
         "ours": partial(spacy.load, arguments.model),

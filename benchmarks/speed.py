@@ -1,4 +1,4 @@
-"""Text to `Doc` on one core, beside the peers. The texts are those of the SIGHAN test sets."""
+"""Text to strings and to `Doc`s, beside the peers, on text from each genre of the corpus."""
 
 import re
 from collections import deque
@@ -9,10 +9,11 @@ import rjieba
 import spacy
 from spacy.tokens import Doc
 
+import spacy_qie
 from spacy_qie.files.pipelines import COMPONENTS
 from spacy_qie.tokenizer.gold import read_gold
 
-from .common import parser, print_table, race
+from .common import mixed_text, parser, print_table, race, sentences_of
 
 
 def rjieba_pipeline():
@@ -42,10 +43,6 @@ def sighan_text(data):
     return "".join("".join(words) for path in paths for words in read_gold(path))
 
 
-def sentences_of(text):
-    return re.findall("[^。！？\n]+[。！？]", text)
-
-
 def started(pipelines):
     loaded = {name: make() for name, make in pipelines.items()}
     for nlp in loaded.values():
@@ -67,34 +64,53 @@ def rates(texts, runners, rounds=5):
     return {name: characters / time / 1e6 for name, time in race(runners, rounds).items()}
 
 
-def versus(texts, ours, theirs):
-    ours, theirs = rates(texts, {"ours": ours, "theirs": theirs}).values()
-    return f"{ours:.1f} / {theirs:.1f} = **{ours / theirs:.2f}**"
+def versus(ours, theirs):
+    ours, theirs = race({"ours": ours, "theirs": theirs}, 7).values()
+    return f"{theirs / ours:.1f}"
+
+
+def strings(zh, texts):
+    """Keeping the results adds the garbage collector's work to both sides."""
+    theirs = each(rjieba.cut, texts)
+    return [
+        versus(lambda: deque(zh.cut_batch(texts), 0), theirs),
+        versus(lambda: list(zh.cut_batch(texts)), lambda: list(map(rjieba.cut, texts))),
+        versus(lambda: deque(zh.cut_batch(texts, threads=1), 0), theirs),
+        versus(each(zh.cut, texts), theirs),
+        versus(lambda: deque(zh.analyze_batch(texts), 0), theirs),
+        versus(each(zh.analyze, texts), theirs),
+    ]
+
+
+def docs(ours, theirs, texts):
+    return [
+        versus(piped(ours, texts), piped(theirs, texts)),
+        versus(each(ours, texts), each(theirs, texts)),
+        versus(each(ours.tokenizer, texts), each(theirs.tokenizer, texts)),
+    ]
 
 
 def main():
     arguments = parser(__doc__).parse_args()
     jieba.setLogLevel("WARNING")
-    text = sighan_text(arguments.data)
+    text = mixed_text(arguments.data)
     sentences = sentences_of(text)
-    inputs = {
-        "clauses": re.findall("[^。！？，]+[。！？，]", text)[::2],
+    kinds = {
+        "clauses": re.findall("[^。！？，\n]+[。！？，]", text),
         "sentences": sentences,
+        "sentences with digits": [each for each in sentences if re.search(r"\d", each)],
         "documents": [text[start : start + 10_000] for start in range(0, len(text), 10_000)],
     }
+    inputs = {f"{n} of {sum(map(len, t)) // len(t):,} characters": t for n, t in kinds.items()}
+    zh = spacy_qie.load(arguments.model)
+    header = ["`cut_batch`", "into a list", "on one core", "`cut`", "`analyze_batch`", "`analyze`"]
+    rows = ([name, *strings(zh, texts)] for name, texts in inputs.items())
+    print_table("Times as fast as `rjieba.cut`", ["", *header], rows)
+
     ours, theirs = spacy.load(arguments.model, exclude=COMPONENTS), rjieba_pipeline()
-    rows = [
-        [
-            f"{name} of {sum(map(len, texts)) // len(texts):,} characters",
-            versus(texts, each(ours.tokenizer, texts), each(theirs.tokenizer, texts)),
-            versus(texts, each(ours, texts), each(theirs, texts)),
-            versus(texts, piped(ours, texts), piped(theirs, texts)),
-            versus(texts, each(ours.tokenizer.cut, texts), each(rjieba.cut, texts)),
-        ]
-        for name, texts in inputs.items()
-    ]
-    header = ["ours / rjieba", "`nlp.tokenizer(text)`", "`nlp(text)`", "`nlp.pipe`", "`cut`"]
-    print_table("Million characters a second, warm vocabulary", header, rows)
+    rows = ([name, *docs(ours, theirs, texts)] for name, texts in inputs.items())
+    header = ["", "`nlp.pipe`", "`nlp(text)`", "`nlp.tokenizer(text)`"]
+    print_table("Times as fast as rjieba plus `Doc`, on one core, warm vocabulary", header, rows)
 
     load = partial(spacy.load, arguments.model)
     pipelines = {
@@ -118,13 +134,6 @@ def main():
     rows = [[name, *(f"{column[name]:.2f}" for column in columns)] for name in loaded]
     header = ["`nlp.pipe`", "sentences, cold vocabulary", "sentences", "documents"]
     print_table("Million characters a second", header, rows)
-
-    whole = loaded["`zh_qie`, whole pipeline"]
-    rows = []
-    for name, texts in list(inputs.items())[1:]:
-        runners = {count: piped(whole, texts, n_process=count) for count in (1, 2)}
-        rows.append([name, *(f"{rate:.2f}" for rate in rates(texts, runners, 2).values())])
-    print_table("Million characters a second", ["`zh_qie`", "one process", "`n_process=2`"], rows)
 
 
 if __name__ == "__main__":

@@ -26,9 +26,14 @@ def measure(python, model):
         "spaCy with jieba": f"spacy.blank('zh', config={with_jieba})",
         "`zh_qie`": f"spacy.load({model!r})",
     }
+    codes = {name: f"import spacy; {load}" for name, load in loads.items()} | {
+        "jieba": "import jieba; jieba.lcut",
+        "`spacy_qie.load().cut`": f"import spacy_qie; spacy_qie.load({model!r}).cut",
+        "`spacy_qie.load().analyze`": f"import spacy_qie; spacy_qie.load({model!r}).analyze",
+    }
     programs = {
-        name: partial(run, python, "-c", f"import spacy; {load}({SENTENCE!r}); {PEAK}")
-        for name, load in loads.items()
+        name: partial(run, python, "-c", f"{code}({SENTENCE!r}); {PEAK}")
+        for name, code in codes.items()
     }
     times = race({**programs, "`qie --help`": partial(run, python, "-m", "spacy_qie", "--help")})
     peaks = {name: program() for name, program in programs.items()}  # now that all is compiled

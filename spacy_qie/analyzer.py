@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import chain, pairwise
 from pathlib import Path
 from typing import Any, TypeVar
+
+import numpy as np
 
 from .analysis import Analysis, Expression
 from .detector.detector import Detector, Match
@@ -23,7 +25,7 @@ from .text.batch import Batch
 from .text.tokens import tokens_of, words_of
 from .tokenizer.sentences import mark_sentences
 from .tokenizer.tokenizer import Tokenizer
-from .workers import batched, in_threads
+from .workers import batched, default_threads, in_threads
 
 T = TypeVar("T")
 
@@ -56,7 +58,7 @@ class Analyzer:
         By default there are as many `threads` as cores, up to 8.
         """
         words = self.tokenizer.search_words if search else words_of
-        return _stream(lambda batch: words(self.tokenizer.tokenize(batch)), texts, threads)
+        return self._stream(words, texts, threads)
 
     def analyze(self, text: str) -> Analysis:
         """The words, expressions and sentences of `text`, as `spacy.load` would give them."""
@@ -66,7 +68,7 @@ class Analyzer:
         self, texts: Iterable[str], *, threads: int | None = None
     ) -> Iterator[Analysis]:
         """What `analyze` gives for each text. It streams and uses `threads` as `cut_batch` does."""
-        return _stream(self.analyses, texts, threads)
+        return self._stream(self._analyze, texts, threads)
 
     def add_words(
         self, words: Iterable[str], *, hint: bool = False, count: int | None = None
@@ -78,22 +80,31 @@ class Analyzer:
         """
         self.tokenizer.add_words(words, hint=hint, count=count)
 
-    def run(self, texts: Sequence[str]) -> tuple[Batch, dict[int, list[Expression]]]:
-        # Every interface comes through here.
-        batch = self.tokenizer.tokenize(texts)
+    def analyses(self, texts: Sequence[str]) -> list[Analysis]:
+        return list(self._analyze(self.tokenizer.tokenize(texts)))
+
+    def annotate(self, batch: Batch) -> dict[int, list[Expression]]:
+        # All that follows the tokenizer, for every interface.
         found = self.detector.find(batch) if self.detector else {}
         if self.marks_sentences:
             mark_sentences(batch.sheet)
-        return batch, {text: list(map(self._scored, matches)) for text, matches in found.items()}
+        return {text: list(map(self._scored, matches)) for text, matches in found.items()}
 
-    def analyses(self, texts: Sequence[str]) -> list[Analysis]:
-        batch, found = self.run(texts)
-        tokens, bounds = tokens_of(batch)
-        starts, ends, opens = (tokens[name].tolist() for name in ("start", "end", "opens_sentence"))
-        return [
-            Analysis(texts[k], found.get(k, []), starts[a:b], ends[a:b], opens[a:b])
-            for k, (a, b) in enumerate(pairwise(bounds))
-        ]
+    def _analyze(self, batch: Batch) -> Iterator[Analysis]:
+        found = self.annotate(batch)
+        return _analyses(batch.texts, found, *tokens_of(batch))
+
+    def _stream(
+        self, finish: Callable[[Batch], Iterable[T]], texts: Iterable[str], threads: int | None
+    ) -> Iterator[T]:
+        """The caller's thread reads texts and makes objects, while the others run kernels."""
+        if isinstance(texts, str):
+            raise InputError(f"Give a list of texts, such as [{texts[:20]!r}], and not one string.")
+        if threads is not None and not (isinstance(threads, int) and threads > 0):
+            raise InputError(f"`threads=` is a whole number of 1 or more, unlike {threads!r}.")
+        steps, helpers = self.tokenizer.steps(), (threads or default_threads()) - 1
+        batches = map(steps.read, batched(texts))
+        return chain.from_iterable(in_threads(lambda b: finish(steps.settle(b)), batches, helpers))
 
     def _scored(self, match: Match) -> Expression:
         if self.scorer is None:
@@ -129,11 +140,9 @@ def _detector(config: dict[str, Any]) -> Detector:
     return Detector(Settings(*map(config.__getitem__, Settings._fields)), config["labels"])
 
 
-def _stream(
-    work: Callable[[list[str]], list[T]], texts: Iterable[str], threads: int | None
-) -> Iterator[T]:
-    if isinstance(texts, str):
-        raise InputError(f"Give a list of texts, such as [{texts[:20]!r}], and not one string.")
-    if threads is not None and not (isinstance(threads, int) and threads > 0):
-        raise InputError(f"`threads=` is a whole number of 1 or more, unlike {threads!r}.")
-    return in_threads(work, batched(texts), threads)
+def _analyses(
+    texts: Sequence[str], found: dict[int, list[Expression]], tokens: np.ndarray, bounds: list[int]
+) -> Iterator[Analysis]:
+    starts, ends, opens = (tokens[name].tolist() for name in ("start", "end", "opens_sentence"))
+    for k, (a, b) in enumerate(pairwise(bounds)):
+        yield Analysis(texts[k], found.get(k, []), starts[a:b], ends[a:b], opens[a:b])

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, TypeVar
 T = TypeVar("T")
 R = TypeVar("R")
 MOST_THREADS = 8  # by default, since each holds about half a gigabyte when it counts
-BATCH_SIZE = 1 << 15  # characters: enough to pay for a task, and few enough for the cache
+BATCH_SIZE = 1 << 16  # characters: enough to pay for a task, and few enough for the cache
 _ITEM_COST = 3  # the margin of a text
 
 
@@ -35,12 +35,15 @@ class Workers(NamedTuple):
                 future.cancel()
 
 
+def default_threads() -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(cores or 1, MOST_THREADS)
+
+
 @contextlib.contextmanager
 def local_workers(jobs: int | None) -> Iterator[Workers]:
     """Threads, which run in parallel because the kernels release the GIL."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    count = jobs or min(cores or 1, MOST_THREADS)
-    with ThreadPoolExecutor(count) as executor:
+    with ThreadPoolExecutor(count := jobs or default_threads()) as executor:
         yield Workers(executor, count)
 
 
@@ -63,12 +66,8 @@ def batched(
         yield batch
 
 
-def in_threads(
-    work: Callable[[list[T]], Iterable[R]], batches: Iterator[list[T]], threads: int | None
-) -> Iterator[R]:
-    """All results in order. The first batch runs here, so a small job starts no thread."""
-    for batch in itertools.islice(batches, None if threads == 1 else 1):
-        yield from work(batch)
-    with local_workers(threads) as workers:
-        for results in workers.map(work, zip(batches)):
-            yield from results
+def in_threads(work: Callable[[T], R], batches: Iterator[T], helpers: int) -> Iterator[R]:
+    """Each batch's result in order. The first runs here, so a small job starts no thread."""
+    yield from map(work, itertools.islice(batches, 1 if helpers else None))
+    with ThreadPoolExecutor(helpers or 1) as executor:
+        yield from Workers(executor, helpers + 1).map(work, zip(batches))

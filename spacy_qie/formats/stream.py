@@ -58,11 +58,11 @@ class Texts:
         else:
             start = partial(contextlib.nullcontext, partial(job, pipeline))
         # Kernels release the GIL, but spaCy does not.
-        threads = 2 if isinstance(pipeline, Analyzer) and self.batch_characters else 1
+        helpers = 2 if isinstance(pipeline, Analyzer) and self.batch_characters else 0
         with start() as work:
             # The first batch loads the kernels for all processes, and a small input needs none.
             here = itertools.islice(batches, 1 if self.processes > 1 else None)
-            yield from in_threads(work, here, threads)
+            yield from itertools.chain.from_iterable(in_threads(work, here, helpers))
         if self.processes > 1:
             # nlp.pipe(n_process=…) would send every Doc back, which costs more than making it.
             columns = (tuple(zip(*batch, strict=True)) for batch in batches)

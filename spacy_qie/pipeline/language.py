@@ -83,7 +83,7 @@ class Chinese(SpacyChinese):
     def _analyze(self, plan: _Plan, texts: Sequence[str]) -> Iterator[Doc]:
         if len(longest := max(texts, key=len)) > self.max_length:
             self.make_doc(longest)  # raises spaCy's own error
-        batch, found = plan.analyzer.run(texts)
+        found = plan.analyzer.annotate(batch := plan.analyzer.tokenizer.tokenize(texts))
         docs = self.tokenizer.make_docs(batch, plan.analyzer.marks_sentences)  # type: ignore[union-attr]
         return docs if plan.spans_key is None else _with_spans(docs, plan.spans_key, found)
 

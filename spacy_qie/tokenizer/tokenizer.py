@@ -36,7 +36,7 @@ def _hints_as_counts(arrays: Arrays) -> Arrays:
 WORDS_FORMAT = Format("list of user words", 2, migrations={1: _hints_as_counts})
 
 
-class _Steps(NamedTuple):
+class Steps(NamedTuple):
     """A tokenizer as it is at one moment. It never changes, so threads can share it."""
 
     model: Model
@@ -45,9 +45,14 @@ class _Steps(NamedTuple):
     weigh_words: Callable[[np.ndarray], None] | None = None
 
     def tokenize(self, texts: Sequence[str]) -> Batch:
-        model, mode, force_words, weigh_words = self
-        batch = decode(texts, model.characters)
-        apply_rules(sheet := batch.sheet)
+        return self.settle(self.read(texts))
+
+    def read(self, texts: Sequence[str]) -> Batch:
+        apply_rules((batch := decode(texts, self.model.characters)).sheet)
+        return batch
+
+    def settle(self, batch: Batch) -> Batch:
+        (model, mode, force_words, weigh_words), sheet = self, batch.sheet
         if force_words:
             force_words(sheet)
         model.cut(sheet, mode)
@@ -64,7 +69,7 @@ class Tokenizer(StoredAsFiles):
     def __init__(self, mode: str = "trained", model: Model | None = None) -> None:
         self._model = model
         self._counts: dict[str, int] = {}
-        self._steps: _Steps | None = None
+        self._steps: Steps | None = None
         self.mode = mode
 
     @staticmethod
@@ -100,12 +105,14 @@ class Tokenizer(StoredAsFiles):
 
     def tokenize(self, texts: Sequence[str]) -> Batch:
         """The texts on a sheet whose gaps are all settled."""
-        return (self._steps or self._prepare()).tokenize(texts)
+        return self.steps().tokenize(texts)
 
     def cut(self, text: str, *, search: bool = False) -> list[str]:
         """The words and whitespace of `text`. `search` puts the words inside each before it."""
-        batch = self.tokenize((text,))
-        return (self.search_words(batch) if search else words_of(batch))[0]
+        steps = self._steps or self._prepare()
+        batch = steps.settle(steps.read((text,)))
+        (words,) = self.search_words(batch) if search else words_of(batch)
+        return words
 
     def search_words(self, batch: Batch) -> list[list[str]]:
         """The words of each text, and before each the known words inside it."""
@@ -186,16 +193,19 @@ class Tokenizer(StoredAsFiles):
             self._counts.update(counts)
             self._steps = None
 
-    def _prepare(self) -> _Steps:
+    def steps(self) -> Steps:
+        return self._steps or self._prepare()
+
+    def _prepare(self) -> Steps:
         with _CHANGING:
             if self._steps is None:
                 if self.mode == "trained" and self.model.bias is None:
                     raise InputError(
                         'This tokenizer was trained without gold: set mode = "lattice".'
                     )
-                plain = _Steps(self.model, self.mode)
+                plain = Steps(self.model, self.mode)
                 own = compile_words(self._counts, self.model.characters, plain.tokenize)
-                self._steps = _Steps(self.model, self.mode, *own)
+                self._steps = Steps(self.model, self.mode, *own)
             return self._steps
 
     def _set(self, model: Model, counts: dict[str, int]) -> None:
