@@ -2,6 +2,7 @@
 
 import configparser
 import contextlib
+import functools
 import importlib.util
 import json
 from collections.abc import Iterable, Iterator
@@ -42,14 +43,23 @@ class Layout(NamedTuple):
 
 
 def read_layout(pipeline: str | Path, exclude: Iterable[str] = ()) -> Layout:
-    from confection import Config
-
     with loading(pipeline) as folder:
-        config = Config().from_disk(folder / "config.cfg")
-        nlp = config["nlp"]
+        config = configparser.RawConfigParser()
+        config.read_string(text := (folder / "config.cfg").read_text("utf-8"))
+
+        def section(*path: str) -> dict[str, Any]:
+            values = dict(config[".".join(path)])
+            if not any("$" in value for value in values.values()):
+                return {key: json.loads(value) for key, value in values.items()}
+            from confection import Config  # it fills in variables, but slows every start
+
+            return functools.reduce(dict.__getitem__, path, Config().from_str(text))
+
+        nlp = section("nlp")
         left_out = {*exclude, *nlp.get("disabled", [])}
         names = [name for name in nlp["pipeline"] if name not in left_out]
-        return Layout(folder, nlp["tokenizer"], names, [config["components"][n] for n in names])
+        components = [section("components", name) for name in names]
+        return Layout(folder, section("nlp", "tokenizer"), names, components)
 
 
 @contextlib.contextmanager

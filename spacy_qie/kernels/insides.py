@@ -29,7 +29,7 @@ def kernel(function: Any = None, **options: Any) -> Any:
     if function is None:
         return partial(kernel, **options)
     compiled = numba.njit(function, nogil=True, **_OPTIONS | options)
-    compiled._cache = _Cache(function)
+    compiled._cache = _Cache(function, options.get("_nrt", _OPTIONS["_nrt"]))
     return compiled
 
 
@@ -62,12 +62,14 @@ class _Cache(NullCache):
     """Numba's own cache misses changes in other files, trusts damaged ones, and first sets up
     the whole compiler. Without that, a cached kernel must hash no strings."""
 
-    def __init__(self, function: Callable[..., Any]) -> None:
+    def __init__(self, function: Callable[..., Any], allocates: bool) -> None:
+        self._allocates = allocates
         self._function = function.__module__, function.__qualname__
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         if data := cache.read(self._key(signature, context.codegen())):
-            rtsys.initialize(context)
+            if self._allocates:
+                rtsys.initialize(context)
             return CompileResult._rebuild(context, *pickle.loads(data))
         return None
 

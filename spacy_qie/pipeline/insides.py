@@ -12,6 +12,8 @@ import numpy as np
 import srsly
 from spacy.attrs import SENT_START
 from spacy.language import Language
+from spacy.strings import hash_string  # type: ignore[attr-defined]
+from spacy.symbols import IDS
 from spacy.tokens import Doc, Span, SpanGroup
 from spacy.tokens._dict_proxies import SpanGroups
 from spacy.vocab import Vocab
@@ -20,21 +22,22 @@ from ..kernels import helper, kernel
 from ..text.batch import Batch
 from ..text.tokens import tokens_of
 
-_SEEN_BITS = 18
+_SEEN_BITS = 20
 _M, _R = np.uint64(0xC6A4A7935BD1E995), np.uint64(47)
-_FIRST_LETTER, _LAST_LETTER = b"Az"
+_SYMBOL = 1  # never counts as seen: spaCy numbers X, ORG, root and others instead of hashing them
 _SPAN = struct.Struct(">QQQllll")  # in a stored group: id, kb_id, label, tokens, characters
 
 
 class DocMaker:
     """A Doc takes the hash of a word that its vocabulary has, so only new words need strings.
 
-    `seen` keeps 16 bits of each word's hash, in a slot chosen by other bits. It is only a guess,
+    `seen` keeps some bits of each word's hash, in a slot chosen by other bits. It is only a guess,
     which the end of a memory zone or another thread makes wrong.
     """
 
     def __init__(self, vocab: Vocab) -> None:
         self.vocab, self.seen = vocab, np.zeros(1 << _SEEN_BITS, np.uint16)
+        self.seen[[hash_string(name) >> 64 - _SEEN_BITS for name in IDS]] = _SYMBOL
 
     def __reduce__(self) -> tuple[type, tuple[Vocab]]:
         return DocMaker, (self.vocab,)
@@ -43,25 +46,27 @@ class DocMaker:
         tokens, bounds = tokens_of(batch)
         hashes, new = np.empty(len(tokens), np.uint64), np.empty((len(tokens), 3), np.int64)
         count = _hash_tokens(batch.sheet, batch.data, tokens, self.seen, hashes, new)
-        words, spaces, data = hashes.tolist(), tokens["has_space"].tolist(), batch.data
+        # A Doc reads any sequence, and lists take longer to make.
+        words: Any = hashes.data
+        spaces: Any = tokens["has_space"].tobytes()
         for token, start, end in new[:count].tolist() if count else ():
-            words[token] = data[start:end].decode()
+            words[token] = self.vocab.strings.add(batch.data[start:end].decode())
         marks = sentence_marks(tokens["opens_sentence"]) if sentences else None
         for text, (first, last) in zip(batch.texts, pairwise(bounds), strict=True):
             try:
                 doc = Doc(self.vocab, words[first:last], spaces[first:last])
             except KeyError:
-                self.seen[:] = 0
+                self.seen[self.seen != _SYMBOL] = 0
                 strings = [text[a:b] for _, a, b, *_ in tokens[first:last].tolist()]
                 doc = Doc(self.vocab, strings, spaces[first:last])
             if marks is not None and last - first > 1:
-                doc.from_array([SENT_START], marks[first:last])  # type: ignore[list-item]
+                doc.from_array(SENT_START, marks[first:last])
             yield doc
 
 
 def sentence_marks(opens_sentence: np.ndarray) -> Any:
     """The column SENT_START of a Doc's array."""
-    return _MARKS.take(opens_sentence[:, None])
+    return _MARKS.take(opens_sentence)
 
 
 _MARKS = np.array([-1, 1]).astype(np.uint64)
@@ -80,14 +85,13 @@ def _hash_tokens(
     count = 0
     for i in range(len(tokens)):
         token = tokens[np.uint64(i)]
-        first = sheet[np.uint64(token.column)]
-        start = np.int64(first.byte)
+        start = np.int64(sheet[np.uint64(token.column)].byte)
         end = np.int64(sheet[np.uint64(token.column + token.end - token.start)].byte)
         hashes[np.uint64(i)] = orth = _murmur(data, start, end)
-        slot, mark = orth >> np.uint64(64 - _SEEN_BITS), np.uint16(orth)
-        # spaCy numbers its own symbols (X, ORG, root …) instead of hashing them.
-        if _FIRST_LETTER <= first.written <= _LAST_LETTER or seen[slot] != mark:
-            new[count, 0], new[count, 1], new[count, 2], seen[slot] = i, start, end, mark
+        slot, mark = orth >> np.uint64(64 - _SEEN_BITS), np.uint16(orth) | 2
+        if seen[slot] != mark:
+            new[count, 0], new[count, 1], new[count, 2] = i, start, end
+            seen[slot] = _SYMBOL if seen[slot] == _SYMBOL else mark
             count += 1
     return count
 

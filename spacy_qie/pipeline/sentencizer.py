@@ -16,4 +16,4 @@ def sentencize(doc: Doc) -> Doc:
         return doc
     mark_sentences(sheet := decode([doc.text], plain_characters()).sheet)
     marks = sentence_marks(sheet["opens_sentence"][MARGIN + token_edges(doc)[0]])
-    return doc.from_array([SENT_START], marks)  # type: ignore[list-item]
+    return doc.from_array(SENT_START, marks)
