@@ -10,12 +10,12 @@ import spacy
 from spacy.language import Language
 from spacy.matcher import PhraseMatcher
 from spacy.tokens import Span
-from spacy_qie.pipeline.texts import remember_text
 
 from spacy_qie.files.records import find_files, read_jsonl, read_lines
 from spacy_qie.training.lexicon.dictionaries import read_listings
 
 from .common import Tagged, parser, peoples_daily, print_table, race
+from .speed import each, piped
 
 NAME_TAGS = {"nr", "ns", "nt", "nz"}
 Labels = dict[tuple[int, int], str]
@@ -182,21 +182,11 @@ def speed(nlp: Language, paragraphs: Sequence[Tagged]) -> None:
     def look_up(doc: spacy.tokens.Doc) -> None:
         doc.spans["qie"] = matcher(doc, as_spans=True)
 
-    def run(component: Callable, docs: Sequence) -> Callable[[], None]:
-        def runner() -> None:
-            for doc, text in docs:
-                remember_text(doc, text)  # as the tokenizer does
-                component(doc)
-
-        return runner
-
     rows = []
     for name, inputs in sizes.items():
-        docs = [(nlp.make_doc(text), text) for text in inputs]
-        times = race(
-            {"ours": run(detector, docs), "ruler": run(ruler, docs), "matcher": run(look_up, docs)},
-            3,
-        )
+        docs = list(map(nlp.make_doc, inputs))
+        runners = piped(detector, docs), piped(ruler, docs), each(look_up, docs)
+        times = race(dict(enumerate(runners)), 3)
         rows.append(
             (name, *(f"{sum(map(len, inputs)) / time / 1e6:.1f}" for time in times.values()))
         )

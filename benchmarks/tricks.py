@@ -24,13 +24,17 @@ print(time.perf_counter() - started)
 CLOCK = "started = time.perf_counter()"
 ANALYZER = f"zh = spacy_qie.load(sys.argv[1]); list(zh.analyze_batch(texts[:3000])); {CLOCK}"
 SPACY = f"import spacy; nlp = spacy.load(sys.argv[1]); nlp('他在12:30化险为夷。'); {CLOCK}"
-DOCS = f"{SPACY}; docs = list(nlp.pipe(texts)); from spacy_qie.formats import docbin; {CLOCK}"
+WARM = f"{SPACY}; deque(nlp.pipe(texts), 0); {CLOCK}"
+DOCS = (
+    f"{SPACY}; docs = list(nlp.pipe(texts[:3000])); from spacy_qie.formats import docbin; {CLOCK}"
+)
 JOBS = {
     "a new process that cuts one sentence": ("", "spacy_qie.load(sys.argv[1]).cut(texts[0])"),
     "`analyze`": (ANALYZER, "deque(map(zh.analyze, texts), 0)"),
     "`analyze_batch` on one core": (ANALYZER, "deque(zh.analyze_batch(texts, threads=1), 0)"),
-    "`nlp(text)`": (SPACY, "deque(map(nlp, texts), 0)"),
-    "`nlp.pipe`": (SPACY, "deque(nlp.pipe(texts), 0)"),
+    "`nlp.pipe` on new words": (SPACY, "deque(nlp.pipe(texts), 0)"),
+    "`nlp.pipe`": (WARM, "deque(nlp.pipe(texts), 0)"),
+    "`nlp.tokenizer.pipe`": (WARM, "deque(nlp.tokenizer.pipe(texts), 0)"),
     "filling a DocBin": (DOCS, "deque(map(docbin._empty(nlp).add, docs), 0)"),
 }
 NUMBA = "import numba, spacy_qie.kernels as kernels; from spacy_qie.kernels import insides"
@@ -47,7 +51,7 @@ TRICKS = [
     Trick(
         "Our own cache",
         "a new process that cuts one sentence",
-        f"{NUMBA}; insides._Cache = numba.core.caching.FunctionCache",
+        f"{NUMBA}; insides._Cache = lambda f, _: numba.core.caching.FunctionCache(f)",
     ),
     Trick("`bind`", "`analyze`", f"{NUMBA}; kernels.bind = partial"),
     Trick(
@@ -62,18 +66,19 @@ TRICKS = [
     ),
     Trick(
         "Hashes in place of strings",
-        "`nlp.pipe`",
+        "`nlp.tokenizer.pipe`",
         f"""{OURS}
 def from_strings(self, batch, sentences=False):
     tokens, bounds = insides.tokens_of(batch)
-    marks = insides.sentence_marks(tokens["opens_sentence"])
     starts, ends, spaces = (tokens[name].tolist() for name in ("start", "end", "has_space"))
     for text, a, b in zip(batch.texts, bounds, bounds[1:]):
         words = [text[i:j] for i, j in zip(starts[a:b], ends[a:b])]
-        yield insides.Doc(self.vocab, words, spaces[a:b]).from_array(["SENT_START"], marks[a:b])
+        yield insides.Doc(self.vocab, words, spaces[a:b])
 insides.DocMaker.__call__ = from_strings""",
     ),
-    Trick("Quicker word attributes", "`nlp.pipe`", f"{OURS}; attributes._QUICKER.clear()"),
+    Trick(
+        "Quicker word attributes", "`nlp.pipe` on new words", f"{OURS}; attributes._QUICKER.clear()"
+    ),
     Trick(
         "Extensions written directly",
         "`nlp.pipe`",
@@ -90,11 +95,6 @@ insides.set_values = through_spans""",
         f"{OURS}; insides.change_class = lambda nlp, subclass: None",
     ),
     Trick(
-        "`running_components`",
-        "`nlp(text)`",
-        f"{OURS}; insides.running_components = lambda nlp, disable: nlp.pipeline",
-    ),
-    Trick(
         "`PlainDocBin`",
         "filling a DocBin",
         "from spacy_qie.formats import docbin; docbin.PlainDocBin = docbin.DocBin",
@@ -103,7 +103,9 @@ insides.set_values = through_spans""",
 
 
 def main():
-    arguments = parser(__doc__).parse_args()
+    options = parser(__doc__)
+    options.add_argument("--job", default="", help="only the tricks whose job holds this text")
+    arguments = options.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         texts = Path(folder, "texts.txt")
         texts.write_text("\n".join(sentences_of(mixed_text(arguments.data))), "utf-8")
@@ -117,11 +119,11 @@ def main():
             return float(subprocess.check_output(command, env=os.environ | own))
 
         def ratio(trick):
-            rounds = [(seconds(trick.job, trick.undo), seconds(trick.job, "")) for _ in range(5)]
+            rounds = [(seconds(trick.job, trick.undo), seconds(trick.job, "")) for _ in range(3)]
             without, with_it = map(min, zip(*rounds, strict=True))
             return f"{without / with_it:.2f}"
 
-        rows = ([trick.name, trick.job, ratio(trick)] for trick in TRICKS)
+        rows = ((*trick[:2], ratio(trick)) for trick in TRICKS if arguments.job in trick.job)
         print_table("Times as long without the trick", ["Trick", "Job", "Ratio"], rows)
 
 

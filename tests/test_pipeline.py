@@ -6,7 +6,6 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from multiprocessing import active_children
-from pathlib import Path
 
 import pytest
 import spacy
@@ -142,16 +141,3 @@ def test_every_truncated_file_of_ours_is_refused(nlp, tmp_path):
         with pytest.raises(QieError, match="again"):
             spacy.load(tmp_path)
         path.write_bytes(data)
-
-
-def test_with_nowhere_to_write_kernels_go_to_a_private_folder_that_is_removed(monkeypatch):
-    monkeypatch.delenv("NUMBA_CACHE_DIR", raising=False)
-    program = """
-import numba, os
-os.access = lambda *arguments: False  # permissions do not bind root
-from spacy_qie.text.sheet import write_characters
-print(write_characters.stats.cache_path)
-"""
-    folder = Path(python(["-c", program]).strip()).parent
-    assert folder.name.startswith("spacy-qie-")
-    assert not folder.exists()

@@ -1,10 +1,12 @@
 """What users stored with a release opens in every later one. Never rebuild these fixtures."""
 
+import shutil
 from pathlib import Path
 
 import pytest
 import spacy
 
+import spacy_qie
 from spacy_qie import CorpusIndex
 
 STORED = Path(__file__).parent / "stored"
@@ -29,13 +31,18 @@ def test_a_pipeline_of_format_1():
     assert nlp.tokenizer.explain("换句话说")[0].frequency >= 5
 
 
-@pytest.mark.parametrize("folder", ["1/pipeline/qie_detector", "2/qie_detector"])
-def test_the_detectors_evidence_of_each_format_traces_a_slip(folder):
-    nlp = spacy.load(STORED / "1" / "pipeline")
-    detector = nlp.get_pipe("qie_detector").from_disk(STORED / folder)
-    for _ in range(2):
-        doc = nlp("终于化险为一。")
-        assert [(span._.match, span._.canonical) for span in doc.spans["qie"]] == [
-            ("misspelt", "化险为夷")
-        ]
-        detector.from_bytes(detector.to_bytes())
+def test_its_evidence_traces_a_slip_and_its_words_stay_rules_and_hints(tmp_path):
+    spacy.load(STORED / "1" / "pipeline").to_disk(tmp_path)
+    for folder in (STORED / "1" / "pipeline", tmp_path):
+        zh = spacy_qie.load(folder)
+        [found] = zh.analyze("终于化险为一。").expressions
+        assert (found.match, found.canonical) == ("misspelt", "化险为夷")
+        assert zh.tokenizer.words == {"云杉科技": False, "青禾小镇": True}
+        assert "青禾小镇" in zh.cut("他住在青禾小镇。")
+
+
+def test_user_words_of_format_2_keep_their_counts(tmp_path):
+    shutil.copytree(STORED / "1" / "pipeline", tmp_path / "mine")
+    shutil.copy(STORED / "2" / "tokenizer" / "words.npz", tmp_path / "mine" / "tokenizer")
+    zh = spacy_qie.load(tmp_path / "mine")
+    assert zh.cut("云杉科技的同事躺平摆烂") == ["云杉科技", "的", "同", "事", "躺平摆烂"]

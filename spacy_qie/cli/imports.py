@@ -44,7 +44,7 @@ def annotations(
     from ..formats.prodigy.exports import Report
     from ..formats.prodigy.training import read_answers, write_training_data
 
-    files, report = find_files(files, SUFFIXES), Report()
+    files, report = find_files(files, SUFFIXES, field=None), Report()
     with output_folder(output, inputs=files, marker="train-changes.jsonl") as folder:
         nlp = load_pipeline(model)
         try:
@@ -88,7 +88,7 @@ def wordnet(
     from ..formats.prodigy.exports import Report
     from ..formats.wordnet.lmf import read_ili_map, read_prefabs, to_xml
 
-    files, report = find_files(files, SUFFIXES), Report()
+    files, report = find_files(files, SUFFIXES, field=None), Report()
     about = {"id": identifier, "label": label, "version": version, "email": email, "license": terms}
     with output_file(output, inputs=[*files, *filter(None, [ili])]) as stream:
         try:

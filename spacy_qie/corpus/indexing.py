@@ -57,12 +57,10 @@ def build_index(
     `scheduler` at an address. A shard has about `shard_size` positions, and `progress` is called
     with the number of bytes of each read.
     """
-    folder, names = (
-        Path(folder),
-        dict.fromkeys(find_files(paths, field=reader.field, encoding=reader.encoding)),
-    )
+    folder, reader = Path(folder), reader or Reader()
+    names = dict.fromkeys(find_files(paths, field=reader.field, encoding=reader.encoding))
     with locked(folder), contextlib.ExitStack() as stack:
-        revision = Revision(folder, reader or Reader(), fold, replace)
+        revision = Revision(folder, reader, fold, replace)
         manifest, settings = revision.manifest, _table_settings(table, revision.base)
         counters = workers = stack.enter_context(local_workers(jobs))
         if scheduler:

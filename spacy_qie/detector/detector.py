@@ -50,6 +50,9 @@ class _Steps:
         self._score = bind(score, data.tables, settings, padded := network.padded())
         self._layers = padded.blank_layers()
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(None), ()  # a copy of the detector binds its kernels again
+
     def propose(self, sheet: np.ndarray) -> np.ndarray:
         candidates = records(len(sheet) // 6 + 4, CANDIDATE)
         while (count := self._propose(sheet, candidates)) > len(candidates):
@@ -158,9 +161,6 @@ class Detector(StoredAsFiles):
     ) -> None:
         """Add the rows of a word list, table or JSONL file. `label` is for rows that have none."""
         self.add(read_changes(path, label, encoding))
-
-    def __getstate__(self) -> dict[str, Any]:
-        return {**self.__dict__, "_steps": None}
 
     def _prepare(self) -> _Steps:
         with _CHANGING:

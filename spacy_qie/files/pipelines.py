@@ -57,7 +57,7 @@ def read_layout(pipeline: str | Path, exclude: Iterable[str] = ()) -> Layout:
 
         nlp = section("nlp")
         left_out = {*exclude, *nlp.get("disabled", [])}
-        names = [name for name in nlp["pipeline"] if name not in left_out]
+        names = [name for name in nlp.get("pipeline", []) if name not in left_out]
         components = [section("components", name) for name in names]
         return Layout(folder, section("nlp", "tokenizer"), names, components)
 

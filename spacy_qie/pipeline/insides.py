@@ -10,13 +10,14 @@ from typing import Any
 
 import numpy as np
 import srsly
-from spacy.attrs import SENT_START
+from spacy.attrs import SENT_START, SPACY
 from spacy.language import Language
 from spacy.strings import hash_string  # type: ignore[attr-defined]
 from spacy.symbols import IDS
-from spacy.tokens import Doc, Span, SpanGroup
+from spacy.tokens import Doc, DocBin, Span, SpanGroup
 from spacy.tokens._dict_proxies import SpanGroups
 from spacy.vocab import Vocab
+from srsly.msgpack import Packer
 
 from ..kernels import helper, kernel
 from ..text.batch import Batch
@@ -26,6 +27,8 @@ _SEEN_BITS = 20
 _M, _R = np.uint64(0xC6A4A7935BD1E995), np.uint64(47)
 _SYMBOL = 1  # never counts as seen: spaCy numbers X, ORG, root and others instead of hashing them
 _SPAN = struct.Struct(">QQQllll")  # in a stored group: id, kb_id, label, tokens, characters
+# srsly makes a packer for each call, and searches spaCy's whole registry to do it.
+_pack = Packer(use_bin_type=True).pack
 
 
 class DocMaker:
@@ -169,11 +172,35 @@ def _fits_tokens(group: SpanGroup) -> bool:
         return False
 
 
-def running_components(nlp: Language, disable: Iterable[str]) -> list[tuple[str, Any]]:
-    """`nlp.pipeline`, which takes half as long as cutting a sentence."""
-    return [
-        pair for pair in nlp._components if pair[0] not in nlp._disabled and pair[0] not in disable
-    ]
+class PlainDocBin(DocBin):
+    """The same bytes, much sooner, for Docs whose only strings are words and span labels."""
+
+    def __init__(self, *arguments: Any, **settings: Any) -> None:
+        self._words: set[int] = set()
+        super().__init__(*arguments, **settings)
+
+    def add(self, doc: Doc) -> None:
+        array = doc.to_array([*self.attrs, SPACY])
+        self.tokens.append(array[:, :-1])
+        self.spaces.append(array[:, -1:].astype(bool))
+        self.flags.append({"has_unknown_spaces": doc.has_unknown_spaces})
+        self.cats.append(doc.cats)
+        if self.store_user_data:
+            self.user_data.append(_pack(doc.user_data))
+        groups = {self._pack_group(group): [key] for key, group in doc.spans.items()}
+        self.span_groups.append(_pack(groups or []))
+        if words := set(array[:, 0].tolist()) - self._words:
+            self._words |= words
+            self.strings.update(map(doc.vocab.strings.__getitem__, words))
+
+    def _pack_group(self, group: SpanGroup) -> bytes:
+        spans = [group[number] for number in range(len(group))]
+        self.strings.update(span.label_ for span in spans)
+        packed = [
+            _SPAN.pack(0, 0, span.label, span.start, span.end, span.start_char, span.end_char)
+            for span in spans
+        ]
+        return _pack({"name": group.name, "attrs": group.attrs, "spans": packed})
 
 
 def copy_context(source: Doc, target: Doc) -> None:

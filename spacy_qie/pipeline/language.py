@@ -13,7 +13,7 @@ from ..workers import batched
 from .detector.component import DetectorComponent
 from .docs import write_expressions
 from .idiomaticity import IdiomaticityScorer
-from .insides import change_class, running_components
+from .insides import change_class
 from .sentencizer import sentencize
 from .tokenizer import CprTokenizer
 
@@ -60,7 +60,7 @@ class Chinese(SpacyChinese):
     def _plan(self, disable: Iterable[str]) -> _Plan | None:
         if type(self.tokenizer) is not CprTokenizer or "make_doc" in vars(self):
             return None
-        running = running_components(self, disable)
+        running = [pair for pair in self.pipeline if pair[0] not in disable]
         parts = iter([part for _, part in running] + [None])
         analyzer, key, part = Analyzer(self.tokenizer), None, next(parts)
         if type(part) is DetectorComponent:

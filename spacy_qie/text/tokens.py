@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..kernels import kernel
+from ..kernels import helper, kernel
 from ..kernels.hashing import EMPTY_KEY, extend, scale
 from .batch import MARGIN, Batch, records
 from .characters import END, SPACE, WHITE
@@ -105,22 +105,31 @@ def _share_words(
 
 @kernel
 def _write_words(sheet: np.ndarray, whitespace: bool, mark: int, codes: np.ndarray) -> int:
-    size, i, has_word, is_blank = 0, MARGIN, False, False
+    size, i, has_word = 0, MARGIN, False
     while i < len(sheet):
         column = sheet[np.uint64(i)]
         if column.kind == END:
             codes[size] = mark + 1
             size, i, has_word = size + 1, i + MARGIN, False
-            continue
-        opens_word = column.is_cut | is_blank
-        is_blank = (not whitespace) & opens_word & ((column.kind == SPACE) | (column.kind == WHITE))
-        if not is_blank:
+        elif not whitespace and column.kind >= SPACE and _blank_token(sheet, np.int64(i)):
+            i += _blank_token(sheet, np.int64(i))
+        else:
             codes[np.uint64(size)] = mark  # with no branch, since cuts cannot be predicted
-            size += opens_word & has_word
+            size += column.is_cut & has_word
             codes[np.uint64(size)] = column.written
-            size, has_word = size + 1, True
-        i += 1
+            size, i, has_word = size + 1, i + 1, True
     return size
+
+
+@helper
+def _blank_token(sheet: np.ndarray, start: int) -> int:
+    """The length of the token of whitespace that starts here, or 0."""
+    end = start
+    while sheet[start].is_cut and (sheet[end].kind == SPACE or sheet[end].kind == WHITE):
+        end += 1
+        if sheet[end].is_cut:
+            return end - start
+    return 0
 
 
 @kernel

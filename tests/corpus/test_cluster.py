@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from spacy_qie import workers as tasks
+from spacy_qie.corpus import cluster
 from spacy_qie.corpus.counting import table as counting
 from spacy_qie.corpus.indexing import build_index
 from spacy_qie.errors import MissingError
@@ -49,7 +49,7 @@ def test_a_cluster_gives_the_same_table_though_a_worker_dies(tmp_path, monkeypat
     with distributed.Client(scheduler_file=found, timeout=120) as client:
         address = client.scheduler.address
         with monkeypatch.context() as hurry, pytest.raises(MissingError, match="dask worker"):
-            hurry.setattr(tasks, "PATIENCE", 0.5)
+            hurry.setattr(cluster, "PATIENCE", 0.5)
             build_index(files, tmp_path / "shared", scheduler=address)
         worker = "worker", address, "--nthreads", 1, "--no-nanny", "--local-directory", tmp_path
         survivor, doomed = start(*worker), start(*worker, "--preload", tmp_path / "doomed.py")

@@ -7,17 +7,21 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from spacy_qie.detector.finder import Finder, Weights
 
 from spacy_qie.corpus.indexing import build_index
 from spacy_qie.detector import slips as spelling
 from spacy_qie.detector.alphabet import Alphabet, pack
 from spacy_qie.detector.context import IMPOSSIBLE, REACH, readings
 from spacy_qie.detector.evidence import FIELDS, NATS_PER_LEVEL, WORD_COUNT, Evidence, compile_table
-from spacy_qie.detector.features import MEASURES, SYMBOLS
+from spacy_qie.detector.lookup import Lookup
+from spacy_qie.detector.propose import propose
+from spacy_qie.detector.records import CANDIDATE, Settings
+from spacy_qie.detector.select import select
 from spacy_qie.detector.slips import LIKENESS_COLUMNS, sound_slips
 from spacy_qie.lexicon import glosses
-from spacy_qie.lexicon.entries import LABELS, Entry, Lexicon
+from spacy_qie.lexicon.entries import IDIOM, NONE, Entry, Lexicon
+from spacy_qie.text.batch import MARGIN, decode, records
+from spacy_qie.text.characters import plain_characters
 from spacy_qie.text.folding import Folding, to_codes
 from spacy_qie.training.lexicon.frames import count_fillers
 
@@ -57,7 +61,10 @@ def ways(text):
 def test_readings_are_the_best_of_all_cuts(left, middle, right):
     evidence, text = table(WORDS), left + middle + right
     start, end = len(left), len(left + middle)
-    inside, across = READINGS(numbers(text), start, end, evidence.pilots, evidence.slots, UNKNOWN)
+    sheet = decode([text], plain_characters()).sheet
+    sheet["number"][MARGIN:-MARGIN] = numbers(text)
+    ngrams = evidence.ngrams._replace(unknown_cost=UNKNOWN)
+    inside, across = READINGS(sheet, MARGIN + start, MARGIN + end, ngrams)
     assert inside == pytest.approx(min(total for _, total in ways(middle)))
     respecting = min(total for cuts, total in ways(text) if {start, end} <= cuts)
     straddling = min((t for cuts, t in ways(text) if not {start, end} <= cuts), default=IMPOSSIBLE)
@@ -68,21 +75,34 @@ def test_readings_are_the_best_of_all_cuts(left, middle, right):
     st.sets(st.text(ALPHABET + "a🙂", min_size=2, max_size=5), max_size=25),
     st.text(ALPHABET + "a🙂", max_size=14),
 )
-def test_the_spans_cover_as_much_as_any_disjoint_matches_can(listed, text):
+def test_each_occurrence_of_a_listed_spelling_is_proposed(listed, text):
     lexicon = Lexicon.from_entries(Entry(each, each, "IDIOM") for each in listed)
-    shapes = (1, 1), (1, SYMBOLS + 2 + MEASURES + 1), (len(LABELS), 2)
-    weights = Weights(*(np.zeros(shape, np.float32) for shape in shapes))
-    search = Finder(lexicon, table({})).search(weights, 0.5, LABELS, False, False, 1)
-    tokens = np.array([(i, 1) for i in range(len(text))], np.uint64).reshape(-1, 2)
-    found = search(text, tokens)
+    tables, candidates = Lookup(lexicon, table({})).tables, records(60, CANDIDATE)
+    sheet = decode([text], plain_characters()).sheet
+    count = propose(tables, Settings(misspellings=False, unseen=False), sheet, candidates)
+    found = [
+        (start - MARGIN, end - MARGIN, lexicon.entry(row).text)
+        for start, end, row in candidates[["start", "end", "row"]][:count].tolist()
+    ]
+    places = combinations(range(len(text) + 1), 2)
+    assert found == [(a, b, text[a:b]) for a, b in places if text[a:b] in listed]
 
-    covered = [0]
-    for end in range(1, len(text) + 1):
-        matches = [covered[i] + end - i for i in range(end) if text[i:end] in listed]
-        covered.append(max([covered[-1], *matches]))
-    assert sum(end - start for start, end, *_ in found) == covered[-1]
-    assert all(lexicon.spellings(span[6])[0] == text[span[0] : span[1]] for span in found)
-    assert all(one[1] <= other[0] for one, other in pairwise(found))
+
+@given(st.lists(st.tuples(*map(st.integers, (0, 1, 0, 0), (12, 5, 10, 3))), max_size=8))
+def test_the_selection_is_worth_as_much_as_any_disjoint_candidates(rows):
+    candidates = records(len(rows), CANDIDATE)
+    for candidate, (start, length, tenths, rank) in zip(candidates, sorted(rows), strict=True):
+        candidate["start"], candidate["end"], candidate["rank"] = start, start + length, rank
+        candidate["confidence"], candidate["label"] = tenths / 10, IDIOM if rank else NONE
+    sure = [each.copy() for each in candidates if each["rank"] and each["confidence"] >= 0.5]
+
+    def worth(choice):
+        if any(one["end"] > other["start"] for one, other in pairwise(choice)):
+            return -1
+        return sum((c["end"] - c["start"]) * c["confidence"] * c["rank"] for c in choice)
+
+    best = max(worth(choice) for n in range(len(sure) + 1) for choice in combinations(sure, n))
+    assert worth(candidates[: select(candidates, 0.5)]) == pytest.approx(best)
 
 
 @pytest.mark.parametrize(

@@ -19,7 +19,7 @@ def qie(pipeline, tmp_path, monkeypatch, capsys):
     load = spacy.load
 
     def run(*arguments):
-        is_plain = not {"--words", "--expressions", "--mode", "--model"} & set(arguments)
+        is_plain = not {"--words", "--expressions", "--mode", "--model", "edit"} & set(arguments)
         monkeypatch.setattr(spacy, "load", (lambda *_, **__: pipeline) if is_plain else load)
         capsys.readouterr()
         try:

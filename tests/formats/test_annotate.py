@@ -142,7 +142,7 @@ def test_the_commands_shortcuts_change_no_result(qie, sample, nlp):
 
 def test_too_much_for_one_docbin_goes_into_parts(qie, save, monkeypatch):
     monkeypatch.setattr(docbin, "MAX_CHARACTERS", 10)
-    monkeypatch.setattr(docbin, "PART_CHARACTERS", 10)
+    monkeypatch.setattr(docbin, "PART_CHARACTERS", 1)
     with pytest.raises(SystemExit, match="add --parts"):
         qie("annotate", save("a.txt", TEXT), "-o", "out.spacy")
     qie("annotate", save("b.txt", TEXT * 3), "-f", "docbin", "--parts", "-o", "out")
@@ -210,7 +210,7 @@ def test_a_bad_record_leaves_the_old_output(qie, save):
         ("tokenize b.txt --words a.txt -o a.txt", "also the output"),
         ("annotate a.txt -o .", "is a folder"),
         ("annotate absent.txt", "no file or folder absent.txt"),
-        ("annotate a.txt --model absent", "check --model"),
+        ("annotate a.txt --model absent", "no pipeline absent"),
     ],
 )
 def test_mistakes_get_one_line(qie, save, arguments, message):
@@ -238,8 +238,8 @@ def test_options_that_do_not_go_together_get_status_2(qie, save, options):
     ],
 )
 def test_a_missing_extra_says_how_to_install_it(qie, monkeypatch, command):
-    for name in ("graph", "senses", "experiments.classification"):
-        monkeypatch.setitem(sys.modules, f"spacy_qie.idiomaticity.{name}", None)
+    for name in ("scores.graph", "scores.senses", "experiments.classification"):
+        monkeypatch.setitem(sys.modules, f"spacy_qie.training.{name}", None)
     with pytest.raises(SystemExit, match=r"pip install 'spacy-qie\[train\]'"):
         qie(*command.split(), "--index", "x", "--inventory", "x", "-o", "y")
 
@@ -251,7 +251,7 @@ def test_a_missing_pipeline_says_how_to_install_it(qie, save, monkeypatch):
 
 
 def test_a_text_over_the_limit_is_refused(qie, save, monkeypatch):
-    monkeypatch.setattr(stream, "MAX_CHARACTERS", limit := stream.BATCH_CHARACTERS)
+    monkeypatch.setattr(stream, "MAX_CHARACTERS", limit := stream.BATCH_SIZE)
     with pytest.raises(SystemExit, match=r"a\.txt, line 4: the text is over"):
         qie("annotate", save("a.txt", TEXT + "好" * (limit + 1)))
 

@@ -13,7 +13,7 @@ from spacy.tokens import Doc, DocBin, Span
 
 from spacy_qie.errors import InputError, StorageError
 from spacy_qie.lexicon import glosses
-from spacy_qie.pipeline.detector import tokens as detector_tokens
+from spacy_qie.pipeline import docs
 
 
 def spans(doc, *names):
@@ -131,7 +131,6 @@ def test_both_scripts_give_the_same(nlp):
 
 
 def test_unseen_spans_follow_the_thinc_model(nlp, detector, sample):
-    """The kernel's copy of the network gives what thinc gives."""
     text = (sample / "text.txt").read_text("utf-8") + "他英俊潇洒，笑意盈盈，倾尽所有也能省则省。"
     eager = spacy.load("zh_qie", config={"components": {"qie_detector": {"threshold": 0.01}}})
     doc = eager(text)
@@ -182,7 +181,7 @@ class TestOtherTokenizers:
 
     @pytest.mark.parametrize("work", [0, 10**6])
     def test_a_plain_doc_is_split_at_the_edges(self, nlp, detector, monkeypatch, work):
-        monkeypatch.setattr(detector_tokens, "_IN_PLACE_WORK", work)
+        monkeypatch.setattr(docs, "_IN_PLACE_WORK", work)
         doc = Doc(nlp.vocab, ["这", "是画蛇", "添足啊", "OK"], [False, False, True, False])
         doc.user_data["id"] = 7
         doc = detector(doc)
@@ -224,6 +223,50 @@ class TestOtherTokenizers:
         assert labelled(doc) == [("化险为夷", "IDIOM"), ("巴基斯坦", "PROPER")]
         assert before["ents"] and doc.to_json() == {**before, "spans": doc.to_json()["spans"]}
 
+    @pytest.mark.parametrize(
+        ("text", "idiom"), [("他一鼓作氣擊敗對手", "一鼓作氣"), ("散户望而却步。", "望而却步")]
+    )
+    @pytest.mark.parametrize("base", ["jieba", "zh_core_web_sm"])
+    def test_right_after_another_tokenizer(self, base, text, idiom):
+        pytest.importorskip(base)
+        with_jieba = {"nlp": {"tokenizer": {"segmenter": "jieba"}}}
+        other = spacy.blank("zh", config=with_jieba) if base == "jieba" else spacy.load(base)
+        other.add_pipe("qie_detector", first=True)
+        for doc in (other(text), *other.pipe([text])):
+            assert (doc.text, labelled(doc)) == (text, [(idiom, "IDIOM")])
+
+
+class TestLaterComponents:
+    TEXT = "云杉科技公司总能化险为夷，大家都很佩服。"
+
+    def test_spans_survive_merged_entities(self, fresh_nlp):
+        expected = spans(fresh_nlp(self.TEXT), "canonical", "cpr")
+        pattern = {"label": "ORG", "pattern": "云杉科技公司"}
+        fresh_nlp.add_pipe("entity_ruler").add_patterns([pattern])
+        fresh_nlp.add_pipe("merge_entities")
+        doc = fresh_nlp(self.TEXT)
+        stored = DocBin(docs=[fresh_nlp(self.TEXT)], store_user_data=True).to_bytes()
+        copies = *DocBin().from_bytes(stored).get_docs(doc.vocab), fresh_nlp(self.TEXT).copy()
+        sent = fresh_nlp.pipe([self.TEXT], n_process=2)
+        for each in (doc, *copies, *sent, pickle.loads(pickle.dumps(fresh_nlp(self.TEXT)))):
+            assert each[0].text == "云杉科技公司"
+            assert spans(each, "canonical", "cpr") == expected != []
+        assert [span["start"] for span in fresh_nlp(self.TEXT).to_json()["spans"]["qie"]] == [8]
+
+    @pytest.mark.parametrize("word", ["公司", "化险为夷", "佩服"])
+    def test_spans_survive_a_split_before_inside_or_after_them(self, nlp, word):
+        doc = nlp(self.TEXT)
+        [token] = [token for token in doc if token.text == word]
+        with doc.retokenize() as retokenizer:
+            retokenizer.split(token, list(word), [(token, 0)] * len(word))
+        assert labelled(doc) == [("化险为夷", "IDIOM")]
+
+    def test_a_span_that_a_merge_swallows_is_dropped(self, nlp):
+        doc = nlp("他画蛇添足，总能化险为夷。")
+        with doc.retokenize() as retokenizer:
+            retokenizer.merge(doc[:2])
+        assert labelled(doc) == [("化险为夷", "IDIOM")]
+
 
 class TestChanges:
     TEXT = "他躺平摆烂，內卷，画蛇添足，化险为夷，山高坡陡，按步就班，卡拉OK。"
@@ -253,6 +296,18 @@ class TestChanges:
         self.change(fresh_nlp)
         fresh_nlp.get_pipe("qie_detector").from_bytes(detector.to_bytes())
         assert labelled(fresh_nlp(self.TEXT)) == labelled(nlp(self.TEXT))
+
+    def test_no_threads_change_is_lost(self, fresh_nlp):
+        detector = fresh_nlp.get_pipe("qie_detector")
+        new = [f"猫咪开{n}" for n in "甲乙丙丁戊己庚辛"]
+
+        def add_and_find(text):
+            detector.add({text: "IDIOM"})
+            return labelled(fresh_nlp(text))
+
+        with ThreadPoolExecutor(4) as pool:
+            assert list(pool.map(add_and_find, new)) == [[(text, "IDIOM")] for text in new]
+        assert all(map(detector.lookup, new))
 
     def test_the_last_change_counts(self, fresh_nlp):
         detector = fresh_nlp.get_pipe("qie_detector")

@@ -1,19 +1,22 @@
 """Training the detector: from a corpus, and from a user's spans."""
 
 import json
+import re
 from pathlib import Path
 
 import numpy as np
 import pytest
 import spacy
+from spacy.cli.evaluate import evaluate
 from spacy.cli.train import train
 from spacy.tokens import Doc, DocBin
 from spacy.training import Example
 
 from spacy_qie.cli import main
 from spacy_qie.detector.features import MEASURES, SYMBOLS
+from spacy_qie.detector.network import Network, probabilities_of
 from spacy_qie.errors import InputError
-from spacy_qie.pipeline.detector.model import build_classifier
+from spacy_qie.lexicon.entries import LABELS
 from spacy_qie.pipeline.detector.training import score_spans
 
 CONFIGS = Path(__file__).parents[2] / "configs"
@@ -133,24 +136,30 @@ def test_a_strange_label_is_refused(nlp):
         )
 
 
-def test_the_embeddings_get_their_true_gradient(monkeypatch):
-    monkeypatch.setattr("spacy_qie.pipeline.detector.model._HIDDEN_SYMBOLS", 0)
-    layer = build_classifier(rows=9, width=3, hidden_width=4).initialize().get_ref("inputs")
+@pytest.mark.parametrize("layer", Network._fields)
+def test_each_layer_gets_its_true_gradient(layer):
     random = np.random.default_rng(0)
-    rows = np.hstack([random.integers(0, 12, (5, SYMBOLS)), random.random((5, MEASURES))]).astype(
-        "f"
-    )
-    outputs, backprop = layer.begin_update(rows)
-    weights = random.normal(size=outputs.shape).astype("f")
-    backprop(weights.copy())
-    table, step = layer.get_param("E"), random.normal(size=(9, 3)).astype("f") / 100
-    losses = []
-    for sign in (1, -1):
-        layer.set_param("E", table + sign * step)
-        losses.append((layer.predict(rows) * weights).sum())
-    assert (losses[0] - losses[1]) / 2 == pytest.approx(
-        (layer.get_grad("E") * step).sum(), abs=1e-4
-    )
+    shapes = (array.shape for array in Network.untrained(rows=9, width=3, units=4))
+    network = Network(*(random.normal(0, 0.2, shape).astype("f") for shape in shapes))
+    rows = np.hstack([random.integers(0, 12, (5, SYMBOLS)), random.random((5, MEASURES))])
+    kept = 2.0 * (random.random((5, SYMBOLS + 4)) < 0.7)
+    truths = np.eye(len(LABELS))[random.integers(0, len(LABELS), 5)]
+    step = random.normal(size=getattr(network, layer).shape).astype("f") / 1000
+
+    def loss(sign):
+        moved = network._replace(**{layer: getattr(network, layer) + sign * step})
+        return -(np.log(probabilities_of(moved.run(rows, kept))) * truths).sum()
+
+    layers = network.run(rows, kept)
+    gradient = getattr(network.gradient(layers, probabilities_of(layers) - truths), layer)
+    assert (loss(1) - loss(-1)) / 2 == pytest.approx((gradient * step).sum(), rel=0.02)
+
+
+def test_spacy_evaluate_prints_the_span_scores(nlp, tmp_path, capsys):
+    gold = reference(nlp, "他化险为夷，今天天气", [("化险为夷", "IDIOM"), ("今天天气", "PREFAB")])
+    DocBin(docs=[gold]).to_disk(tmp_path / "gold.spacy")
+    evaluate("zh_qie", tmp_path / "gold.spacy", silent=False, spans_key="qie")
+    assert re.search(r"SPAN P +100\.00\s+SPAN R +50\.00", capsys.readouterr().out)
 
 
 def test_edit_and_list_commands(tmp_path):

@@ -12,7 +12,6 @@ from spacy.matcher import Matcher, PhraseMatcher
 from spacy.symbols import IDS
 from spacy.tokens import Doc
 from spacy.training import Example
-from spacy_qie.garbage import rare_collection
 
 from spacy_qie.errors import InputError, QieError
 from spacy_qie.pipeline import attributes
@@ -183,12 +182,10 @@ def test_threads_that_meet_the_same_new_words_agree(fresh_nlp):
         assert [doc.text for doc in pool.map(fresh_nlp.tokenizer, texts)] == texts
 
 
-def test_loading_leaves_the_garbage_collector_as_it_was(fresh_nlp):
+def test_the_garbage_collector_is_left_alone():
     before = gc.get_threshold()
-    with rare_collection(), rare_collection():
-        assert gc.get_threshold() > before
-        fresh_nlp("化险为夷")
-    assert gc.get_threshold() == before
+    for _ in spacy.load("zh_qie").pipe(["化险为夷"] * 3):
+        assert (gc.isenabled(), gc.get_threshold()) == (True, before)
 
 
 def test_tokens_stay_right_inside_and_after_a_memory_zone(fresh_nlp):

@@ -9,7 +9,7 @@ from spacy_qie.errors import InputError, MissingError
 from spacy_qie.pipeline.gold import read_any_gold
 from spacy_qie.tokenizer.gold import word_scores
 from spacy_qie.tokenizer.tokenizer import Tokenizer
-from spacy_qie.training.tokenizer.labelling import Jury, TeacherRecipe
+from spacy_qie.training.tokenizer.labelling import TeacherEnsemble, TeacherRecipe
 
 CONFIG = Path(__file__).parents[2] / "configs" / "tokenizer.cfg"
 
@@ -88,6 +88,7 @@ def test_tagged_gold_is_refused_with_its_line(tmp_path):
 def test_the_teachers_cache_follows_the_content_of_the_corpus(tmp_path):
     def cache(text):
         (tmp_path / "a.txt").write_text(text, encoding="utf-8")
-        return Jury({}, TeacherRecipe("bert", 1, 1), [str(tmp_path / "a.txt")], [], tmp_path).cache
+        recipe = TeacherRecipe("bert", 1, 1)
+        return TeacherEnsemble({}, recipe, [str(tmp_path / "a.txt")], [], tmp_path).cache
 
     assert cache("甲乙") == cache("甲乙") != cache("丙丁")

@@ -13,7 +13,7 @@ from ...errors import InputError
 from ...files.pipelines import SPANS_KEY
 from ...files.records import Record, write_jsonl
 from ...lexicon.entries import check_expression
-from ..docbin import PlainDocBin
+from ...pipeline.insides import PlainDocBin
 from ..spans import analyses, detector_of
 from ..stream import prepare
 from .answers import Answer, read_answer

@@ -8,7 +8,7 @@ from ...corpus.index import CorpusIndex
 from ...detector.alphabet import RARE, Alphabet, pack
 from ...detector.evidence import compile_table, look_up
 from ...detector.slips import LIKE_SOUND
-from ...kernels.compiler import allocating_kernel
+from ...kernels import allocating_kernel
 
 _BLOCK = 1 << 22
 _BLANKS = np.uint64(0xFFFF) << np.arange(48, -1, -16, dtype=np.uint64)

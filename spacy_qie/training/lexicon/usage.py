@@ -9,7 +9,7 @@ from tqdm import tqdm
 
 from ...corpus.index import CorpusIndex
 from ...expressions.prefabs import cohesion
-from ...kernels.compiler import kernel
+from ...kernels import kernel
 from ...text.folding import from_codes, is_han, to_codes
 from ...tokenizer.tokenizer import Tokenizer
 
