@@ -49,7 +49,7 @@ def test_prefetch_reaches_the_compiled_code_and_no_references_are_counted():
 
 def test_only_an_allocating_kernel_allocates_and_it_comes_back_from_the_cache():
     first, second = allocating_kernel(zeros), allocating_kernel(zeros)
-    with pytest.raises(Exception, match="NRT"):
+    with pytest.raises(numba.TypingError):
         kernel(zeros)(2)
     assert first(2).tolist() == second(2).tolist() == [0, 0]
     assert (bool(first.stats.cache_hits), bool(second.stats.cache_hits)) == (False, True)

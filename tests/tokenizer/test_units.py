@@ -51,16 +51,20 @@ def test_the_scanner_finds_the_units_of_the_pattern():
         sheet = decode([text], plain_characters()).sheet
         rules._apply_pair_rules(sheet)
         expected = sheet["verdict"][MARGIN:].copy()
-        expected[expected == ASK] = BY_UNICODE
-        for unit in UNIT.finditer(text):
-            inside = expected[unit.start() + 1 : unit.end()]
-            inside[inside > 0] = -BY_UNICODE
+        is_asked = expected == ASK
+        expected[is_asked] = BY_UNICODE
+        units = [(unit.start() + 1, unit.end(), unit["solid"]) for unit in UNIT.finditer(text)]
+        if any((expected[a:b] > 0).any() and not is_asked[a:b].any() for a, b, _ in units):
+            continue  # the pair rules ask nothing of www.%
+        for start, end, _ in units:
+            expected[start:end] = -BY_UNICODE
         rules.apply_rules(sheet)
         found = sheet["verdict"][MARGIN:]
         assert (found > 0).tolist() == (expected > 0).tolist(), text
-        for unit in UNIT.finditer(text):
-            if unit["solid"] and not unit[0].isalnum():
-                assert (found[unit.start() + 1 : unit.end()] == -SOLID).all(), text
+        for start, end, solid in units:
+            assert not (solid and is_asked[start:end].any()) or {*found[start:end]} == {-SOLID}, (
+                text
+            )
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...corpus.index import CorpusIndex
 from ...detector.alphabet import RARE, Alphabet, pack
-from ...detector.evidence import compile_table, look_up
+from ...detector.evidence import NgramLevels, compile_table, look_up
 from ...detector.slips import LIKE_SOUND
 from ...kernels import allocating_kernel
 
@@ -18,12 +18,12 @@ def count_fillers(index: CorpusIndex, expressions: np.ndarray, alphabet: Alphabe
     """For each place in each row of four numbers, how many characters of other sounds fill it."""
     frames = (pack(expressions)[:, None] | _BLANKS).ravel()
     listed = np.unique(frames)
-    pilots, slots = compile_table(listed, np.ones((len(listed), 1)))
+    table = NgramLevels(*compile_table(listed, np.ones((len(listed), 1))), 0.0)
     fillers: dict[int, set[int]] = defaultdict(set)
     for shard in index.shards:
         for start in range(0, len(shard.codes), _BLOCK):
             text = alphabet.numbers(shard.codes[start : start + _BLOCK + 3])
-            for frame, filler in set(_filled(text, pilots, slots)):
+            for frame, filler in set(_filled(text, table)):
                 fillers[frame].add(filler)
     places = zip(frames.view(np.int64).tolist(), expressions.ravel().tolist(), strict=True)
     counts = [
@@ -34,13 +34,13 @@ def count_fillers(index: CorpusIndex, expressions: np.ndarray, alphabet: Alphabe
 
 
 @allocating_kernel
-def _filled(text: np.ndarray, pilots: np.ndarray, slots: np.ndarray) -> list[tuple[int, int]]:
+def _filled(text: np.ndarray, table: NgramLevels) -> list[tuple[int, int]]:
     """The frames in the table, four packed numbers with a blank, and what `text` has in it."""
     found, packed = [], 0
     for number in text:
         packed = packed << 16 | int(number)
         for shift in range(0, 64, 16):
             frame, filler = packed | 0xFFFF << shift, packed >> shift & 0xFFFF
-            if filler > RARE and look_up(pilots, slots, frame):
+            if filler > RARE and look_up(table, frame):
                 found.append((frame, filler))
     return found
