@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, pairwise
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import numpy as np
 
 from .analysis import Analysis, Expression
-from .detector.detector import Detector, Match
+from .detector.detector import Detector
 from .detector.records import Settings
 from .errors import InputError
 from .files.pipelines import (
@@ -55,7 +55,8 @@ class Analyzer:
     ) -> Iterator[list[str]]:
         """What `cut` gives for each text, in order, as an iterator that reads little ahead.
 
-        By default there are as many `threads` as cores, up to 8.
+        By default there are as many `threads` as cores, up to 8. The caller's is one of them.
+        Words that are added later do not change an iterator that has been made.
         """
         words = self.tokenizer.search_words if search else words_of
         return self._stream(words, texts, threads)
@@ -88,7 +89,9 @@ class Analyzer:
         found = self.detector.find(batch) if self.detector else {}
         if self.marks_sentences:
             mark_sentences(batch.sheet)
-        return {text: list(map(self._scored, matches)) for text, matches in found.items()}
+        for expressions in found.values() if self.scorer else ():
+            expressions[:] = map(self._scored, expressions)
+        return found
 
     def _analyze(self, batch: Batch) -> Iterator[Analysis]:
         found = self.annotate(batch)
@@ -106,11 +109,9 @@ class Analyzer:
         batches = map(steps.read, batched(texts))
         return chain.from_iterable(in_threads(lambda b: finish(steps.settle(b)), batches, helpers))
 
-    def _scored(self, match: Match) -> Expression:
-        if self.scorer is None:
-            return Expression(*match)
-        scores, percentiles = self.scorer.rate(match.canonical)
-        return Expression(*match, *scores, percentiles.copy())
+    def _scored(self, found: Expression) -> Expression:
+        scores, percentiles = cast(Scorer, self.scorer).rate(found.canonical)
+        return Expression(*found[: -len(scores) - 1], *scores, percentiles.copy())
 
 
 def load(pipeline: str | Path = DEFAULT_PIPELINE, *, exclude: Iterable[str] = ()) -> Analyzer:

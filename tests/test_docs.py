@@ -1,6 +1,7 @@
 """The examples in the docs run, and their links lead somewhere."""
 
 import re
+import runpy
 import shutil
 from pathlib import Path
 
@@ -27,3 +28,9 @@ def test_examples_run(page, sample, tmp_path, monkeypatch):
 def test_links_lead_somewhere(page):
     links = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text(encoding="utf-8"))
     assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+def test_the_api_reference_is_that_of_the_docstrings():
+    made = runpy.run_path(str(ROOT / "docs" / "make_api.py"))["page"]()
+    assert made == (ROOT / "docs" / "api.md").read_text(encoding="utf-8")
+    assert "\nNone\n" not in made  # a name without a docstring

@@ -78,9 +78,7 @@ class Mapped:
     def __getitem__(self, name: str) -> np.ndarray:
         return self._arrays[name][0]
 
-    def verify(
-        self,
-    ) -> None:
+    def verify(self) -> None:
         for array, checksum in self._arrays.values():
             INDEX.require(zlib.crc32(array.data) == checksum, f"{self.path} is altered")
 

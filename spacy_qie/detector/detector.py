@@ -4,10 +4,11 @@ import threading
 from bisect import bisect
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import Any, NamedTuple, cast
+from typing import Any, cast
 
 import numpy as np
 
+from ..analysis import Expression
 from ..errors import InputError
 from ..files.parts import Sources, StoredAsFiles
 from ..files.pipelines import DEFAULT_PIPELINE, DETECTOR, component_folder
@@ -27,18 +28,6 @@ from .score import score
 from .select import select
 
 _CHANGING = threading.RLock()
-
-
-class Match(NamedTuple):
-    """An expression in a text."""
-
-    text: str
-    start: int
-    end: int
-    label: str
-    canonical: str
-    match: str
-    confidence: float
 
 
 class _Steps:
@@ -104,12 +93,12 @@ class Detector(StoredAsFiles):
     def folding(self) -> Folding:
         return self.data.evidence.alphabet.folding
 
-    def find(self, batch: Batch) -> dict[int, list[Match]]:
+    def find(self, batch: Batch) -> dict[int, list[Expression]]:
         """The expressions of each text that has some. Their edges become cuts on the sheet."""
         steps = self._steps or self._prepare()
         if not (chosen := steps.run(batch.sheet)):
             return {}
-        found: dict[int, list[Match]] = {}
+        found: dict[int, list[Expression]] = {}
         origins, cuts = batch.origins(), batch.sheet["is_cut"]
         for first, last, row, match, _, label, confidence, *_ in chosen:
             if LABELS[label] not in self._labels:
@@ -121,9 +110,8 @@ class Detector(StoredAsFiles):
             written = canonical = script.text[start:end]
             if row != NO_ROW:
                 canonical, match = steps.lexicon.standard_form(written, row, match, script)
-            found[number].append(
-                Match(written, start, end, LABELS[label], canonical, MATCHES[match], confidence)
-            )
+            values = LABELS[label], canonical, MATCHES[match], confidence
+            found[number].append(Expression(written, start, end, *values))
         return found
 
     def unlisted(self, batch: Batch, *, also_listed: bool = False) -> np.ndarray:

@@ -1,5 +1,5 @@
 """What the pipeline finds, for people and other tools; and people's corrections, coming back.
 
-A format's `render` turns a pipeline and `stream.Texts` into pieces of output. `spans` gives it a
-Doc's plain values, and `terminal` and `spreadsheet` keep users' text harmless.
+A format's `render` turns a pipeline and `stream.Texts` into pieces of output. `spans` gives it each
+text's analysis, and `terminal` and `spreadsheet` keep users' text harmless.
 """

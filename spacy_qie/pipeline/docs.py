@@ -9,7 +9,6 @@ from spacy.attrs import IDX, LENGTH, SENT_START
 from spacy.tokens import Doc
 
 from ..analysis import Analysis, Expression
-from ..detector.detector import Match
 from ..errors import InputError
 from ..files.pipelines import SPANS_KEY
 from ..text.batch import OPEN, SOLID, Batch, decode
@@ -50,12 +49,12 @@ def token_edges(doc: Doc) -> tuple[np.ndarray, np.ndarray]:
     return starts, starts + lengths
 
 
-def write_expressions(doc: Doc, key: str, found: Iterable[Match | Expression]) -> None:
-    """Their edges must be those of tokens."""
+def write_expressions(doc: Doc, key: str, found: Iterable[Expression]) -> None:
+    """Their edges must be those of tokens. Without percentiles, one has no scores to write."""
     spans: list[Any] = []
     for _, start, end, label, *values in found:
         spans.append(doc.char_span(start, end, label))
-        set_values(doc, start, end, _EXTENSIONS, values)
+        set_values(doc, start, end, _EXTENSIONS, values if values[-1] is not None else values[:3])
     set_spans(doc, key, spans)
 
 

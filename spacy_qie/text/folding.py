@@ -38,6 +38,7 @@ def to_codes(text: str) -> np.ndarray:
 
 
 def from_codes(codes: np.ndarray) -> str:
+    """The text of an array of code points, such as a row of an index's n-gram table."""
     return np.asarray(codes, np.uint32).tobytes().decode("utf-32-le")
 
 

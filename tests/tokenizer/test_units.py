@@ -31,7 +31,7 @@ UNIT = regex.compile(
         ) (?! {IN_WORD} | [.\-_]\p{{Latin}} )
     )
     # U.S.A., then any word: Wi-Fi, don't, C++
-    | (?:\p{{L}}\.){{2,}}+ (?!{IN_WORD})
+    | (?:(?!\d){IN_WORD}\.){{2,}}+ (?!{IN_WORD})
     | {IN_WORD}++ (?: [\-_'’&.] {IN_WORD}++ )*+ (?: (?<=\p{{L}}) (?:\+\+|\#|\+) (?!{IN_WORD}) )?
     | [{SYLLABIC_CLASS}]++
     | \.{{2,}}+ | -{{2,}}+ | －{{2,}}+ | ．{{2,}}+ | _{{2,}}+ | ={{2,}}+

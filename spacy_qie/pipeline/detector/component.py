@@ -14,7 +14,8 @@ from spacy.tokens import Doc
 from spacy.training import Example, validate_examples
 from thinc.api import Model, Optimizer, set_dropout_rate
 
-from ...detector.detector import Detector, Match
+from ...analysis import Expression
+from ...detector.detector import Detector
 from ...detector.evidence import Evidence
 from ...detector.lookup import Lookup
 from ...detector.records import Settings
@@ -74,12 +75,12 @@ class DetectorComponent(Detector, TrainablePipe):
             else:
                 yield from docs
 
-    def predict(self, docs: Iterable[Doc]) -> list[list[Match]]:
+    def predict(self, docs: Iterable[Doc]) -> list[list[Expression]]:
         batch = read_docs(list(docs), self._tokenizer, self.spans_key)
         found = self.find(batch)
         return [found.get(number, []) for number in range(len(batch.texts))]
 
-    def set_annotations(self, docs: Iterable[Doc], found: Iterable[list[Match]]) -> None:
+    def set_annotations(self, docs: Iterable[Doc], found: Iterable[list[Expression]]) -> None:
         for doc, matches in zip(docs, found, strict=True):
             self._annotate(doc, matches, in_place=True)
 
@@ -182,7 +183,7 @@ class DetectorComponent(Detector, TrainablePipe):
     def _follow_model(self) -> None:
         self._set(self.data, network_of(self.model))
 
-    def _annotate(self, doc: Doc, matches: Sequence[Match], in_place: bool = False) -> Doc:
+    def _annotate(self, doc: Doc, matches: Sequence[Expression], in_place: bool = False) -> Doc:
         if matches:
             edges = [edge for match in matches for edge in (match.start, match.end)]
             doc = split_tokens(doc, edges, in_place)
