@@ -25,7 +25,7 @@ from .segmentation import SIGHAN
 from .startup import PEAK
 
 COMMONEST, TERM_COUNT = 100_000, 5
-GRID = {"known": (2, 3, 4), "new": (2.5, 3.5), "log_count": (0.15, 0.3), "single": (0.7, 0.85)}
+GRID = {"known": (3, 4, 5), "new": (2, 3, 5), "log_count": (0.15,), "single": (0.7, 1.0)}
 
 
 def spans(words):
@@ -55,23 +55,25 @@ class Trial:
         self.terms = Counter({w: n for w, n in counts.items() if 2 * whole[w] <= n})
         self.whole = sum(whole[word] for word in self.terms) / self.terms.total()
 
-    def with_terms(self, count):
-        crossing, f1, whole = measure(self.model, dict.fromkeys(self.terms, count), self.gold)
+    def with_terms(self, others):
+        counts = others | dict.fromkeys(self.terms.keys() - others.keys(), TERM_COUNT)
+        crossing, f1, whole = measure(self.model, counts, self.gold)
         return crossing, f1, sum(whole[word] for word in self.terms) / self.terms.total()
 
 
 def choose(trials, lists):
-    """The best mean F1 with the lists and with terms, among weightings that add no crossings."""
-    rows, shipped = [], user_words.WEIGHTING
+    """The fewest errors: tokens that cross, and terms that are split beside jieba's words.
+
+    Each is a share of those without a list.
+    """
+    rows = []
     for values in itertools.product(*GRID.values()):
         user_words.WEIGHTING = user_words.Weighting(*values)
-        found = [(t, *measure(t.model, each, t.gold)) for t in trials for each in lists]
-        worst = max(crossing / trial.crossing for trial, crossing, _, _ in found)
-        f1 = fmean(row[2] for row in found) + fmean(t.with_terms(TERM_COUNT)[1] for t in trials)
-        rows.append([*values, worst, f1 / 2])
-    user_words.WEIGHTING = shipped
-    rows.sort(key=lambda row: (max(row[-2], 1), -row[-1]))
-    header = [*GRID, "crossings against no list, at worst", "F1"]
+        ratios = [measure(t.model, each, t.gold)[0] / t.crossing for t in trials for each in lists]
+        split = fmean((1 - t.with_terms(lists[0])[2]) / (1 - t.whole) for t in trials)
+        rows.append([*values, max(ratios), fmean(ratios), split])
+    rows.sort(key=lambda row: sum(row[-3:]))
+    header = [*GRID, "crossings, at worst", "crossings", "split terms"]
     print_table("Weightings on development data, the best first", header, rows)
 
 
@@ -114,7 +116,7 @@ def main():
             (trial.crossing, trial.f1),
             *(measure(model, each, trial.gold) for each in lists),
         ]
-        crossing, f1, whole = trial.with_terms(TERM_COUNT)
+        crossing, f1, whole = trial.with_terms({})
         cells = [f"{result[0]:,}, {result[1]:.3f}" for result in [*results, (crossing, f1)]]
         table.append([name, *cells, f"{trial.whole:.2f} → {whole:.2f}"])
     header = ["", "no list", "jieba's list", "as hints", "a user's terms", "terms whole"]

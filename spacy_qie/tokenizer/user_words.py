@@ -1,7 +1,7 @@
 """The user's words. One with a count, or a hint, is evidence that competes with its neighbours.
 
-Its weight must pay for the cuts that it adds and removes against the model's opinion. The cuts
-that the model makes in the word when it stands alone are free: they are what the list teaches.
+Its edges must fit, and its weight must pay for the cuts that it adds and removes against the
+model's opinion. Removing cuts is free in a word that the model splits even when it stands alone.
 """
 
 # mypy sees no int in np.int64.
@@ -39,7 +39,7 @@ class Weighting(NamedTuple):
 
 WEIGHTING = Weighting(4, 3, 0.15, 0.7)
 _HINT_COUNT = 100
-_STEP = np.dtype([("total", np.int64), ("end", np.int64), ("is_listed", np.int64)])
+_STEP = np.dtype([("total", np.int64), ("end", np.int64), ("holds", np.int64)])
 
 
 def compile_words(
@@ -89,15 +89,16 @@ def _weigh(phrases: Phrases, is_new: np.ndarray, sheet: np.ndarray, steps: np.nd
     """Make tokens of the disjoint words that gain most together, on a settled sheet.
 
     A step has the highest gain from its column on, and the end of the word that starts it.
+    No single character breaks off a token that `holds`: a listed one, or a long one, like a name.
     """
     table, weights = phrases
     start, key = 0, EMPTY_KEY
     for end in range(1, len(sheet)):
         key = extend(key, np.int64(sheet[end - 1].code))
         if sheet[end].is_cut:
-            if end > start + 1 and may_hold(table, key) and first_row(table, key) != NO_ROW:
+            if end > start + 2 or (end > start + 1 and first_row(table, key) != NO_ROW):
                 for column in range(start, end):
-                    steps[column].is_listed = True
+                    steps[column].holds = True
             start, key = end, EMPTY_KEY
     for start in range(len(sheet) - 1, 0, -1):
         step, key, inner = steps[start], EMPTY_KEY, 0
@@ -111,8 +112,8 @@ def _weigh(phrases: Phrases, is_new: np.ndarray, sheet: np.ndarray, steps: np.nd
                 _split(sheet, start, end)
             elif row != NO_ROW and weights[row] != ALWAYS and sheet[end].verdict > -SOLID:
                 edges = min(_odds(sheet, start), 0) + min(_odds(sheet, end), 0)
-                if end == start + 1 and step.is_listed:
-                    continue  # a listed word does not fall apart into characters
+                if edges < FIT or (end == start + 1 and step.holds):
+                    continue
                 gain = weights[row] + edges - (0 if is_new[row] else inner)
                 if gain > 0 and gain + steps[end].total >= step.total:
                     step.total, step.end = gain + steps[end].total, end
