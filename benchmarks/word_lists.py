@@ -25,7 +25,7 @@ from .segmentation import SIGHAN
 from .startup import PEAK
 
 COMMONEST, TERM_COUNT = 100_000, 5
-GRID = {"known": (3, 4, 5), "new": (2, 3, 5), "log_count": (0.15,), "single": (0.7, 1.0)}
+GRID = {"base": (3, 4, 5), "new": (3, 5, 7), "log_count": (0.15,)}
 
 
 def spans(words):
@@ -104,8 +104,8 @@ def main():
             "web_novel.dev.txt.xz",
             "ud/zh_gsd-ud-dev.conllu.xz",
         )
-        sets = [list(read_gold(folder / name))[:3000] for name in names]
-        sets.append([[word for word, _ in words] for words in peoples_daily()[0][:1500]])
+        sets = [list(read_gold(folder / name))[:12_000] for name in names]
+        sets.append([[word for word, _ in words] for words in peoples_daily()[0]])
         choose([Trial(model, gold) for gold in sets], lists)
         return
 

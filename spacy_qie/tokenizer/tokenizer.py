@@ -204,7 +204,7 @@ class Tokenizer(StoredAsFiles):
                         'This tokenizer was trained without gold: set mode = "lattice".'
                     )
                 plain = Steps(self.model, self.mode)
-                own = compile_words(self._counts, self.model.characters, plain.tokenize)
+                own = compile_words(self._counts, self.model, plain.tokenize)
                 self._steps = Steps(self.model, self.mode, *own)
             return self._steps
 

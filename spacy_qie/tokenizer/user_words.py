@@ -1,7 +1,7 @@
 """The user's words. One with a count, or a hint, is evidence that competes with its neighbours.
 
-Its edges must fit, and its weight must pay for the cuts that it adds and removes against the
-model's opinion. Removing cuts is free in a word that the model splits even when it stands alone.
+Its weight must pay for the cuts that it adds and removes against the model's opinion. Removing
+cuts is free in a word that is news to the model: that is what a list teaches.
 """
 
 # mypy sees no int in np.int64.
@@ -16,34 +16,35 @@ from ..errors import InputError
 from ..kernels import bind, helper, kernel
 from ..kernels.hashing import EMPTY_KEY, extend
 from ..kernels.key_table import NO_ROW, first_row, may_hold
-from ..text.batch import BY_LIST, BY_USER, OPEN, SOLID, Batch, records
+from ..text.batch import BY_LIST, BY_USER, MARGIN, OPEN, SOLID, Batch, records
 from ..text.folding import to_codes
 from ..workers import batched
 from .decoders import UNIT
+from .model import Model
 from .phrases import ALWAYS, FIT, Phrases, apply_phrases, make_token
 
 Step = Callable[[np.ndarray], None]
 MAX_LENGTH = 200
 RULE, HINT = -1, -2  # in place of a count
+_SPLIT, _UNSEEN = 1, 2  # the model splits the word when it stands alone; its table lacks it
 _NO_WORD = -ALWAYS  # the weight of a count of 0
 
 
 class Weighting(NamedTuple):
     """A word's weight in log-odds. `benchmarks.word_lists` chooses these on development data."""
 
-    known: float  # of a word that the model keeps whole when it stands alone
-    new: float  # of any other, for each of its inner gaps
+    base: float
+    new: float  # more, for each inner gap of a word that is _SPLIT or _UNSEEN
     log_count: float
-    single: float  # the share of the weight that a word of one character gets
 
 
-WEIGHTING = Weighting(4, 3, 0.15, 0.7)
+WEIGHTING = Weighting(4, 7, 0.15)
 _HINT_COUNT = 100
 _STEP = np.dtype([("total", np.int64), ("end", np.int64), ("holds", np.int64)])
 
 
 def compile_words(
-    counts: Mapping[str, int], characters: np.ndarray, tokenize: Callable[[Sequence[str]], Batch]
+    counts: Mapping[str, int], model: Model, tokenize: Callable[[Sequence[str]], Batch]
 ) -> tuple[Step | None, Step | None]:
     """The steps before and after the decoder. Of two words that fold alike, the later counts.
 
@@ -52,19 +53,19 @@ def compile_words(
     if not counts:
         return None, None
     words, numbers = list(counts)[::-1], np.fromiter(counts.values(), np.int64)[::-1]
-    phrases, is_rule = Phrases.of(words, characters), numbers == RULE
+    phrases, is_rule = Phrases.of(words, model.characters), numbers == RULE
     force = bind(apply_phrases, phrases, BY_USER) if is_rule.any() else None
     if is_rule.all():
         return force, None
-    is_new = np.concatenate([_is_split(tokenize(part)) for part in batched(words)])
+    news = np.concatenate([_news(tokenize(part), model) for part in batched(words)])
     gaps = np.fromiter(map(len, words), np.int16) - 1
     log_counts = np.log(np.where(numbers > 0, numbers, _HINT_COUNT))
-    odds = WEIGHTING.known + WEIGHTING.new * gaps * is_new + WEIGHTING.log_count * log_counts
-    odds *= np.where(gaps, 1, WEIGHTING.single)
+    odds = WEIGHTING.base + WEIGHTING.log_count * log_counts
+    odds += WEIGHTING.new * gaps * (news > 0)
     phrases.weights[:] = np.select(
         [is_rule, numbers == 0], [ALWAYS, _NO_WORD], np.rint(odds * UNIT)
     )
-    weigh = bind(_weigh, phrases, is_new)
+    weigh = bind(_weigh, phrases, news)
     return force, lambda sheet: weigh(sheet, records(len(sheet) + 1, _STEP))
 
 
@@ -79,17 +80,21 @@ def check_word(word: object) -> str:
     return stripped
 
 
-def _is_split(batch: Batch) -> np.ndarray:
+def _news(batch: Batch, model: Model) -> np.ndarray:
+    """What each text of the batch, as a word, has to tell the model."""
     cuts, starts = batch.sheet["is_cut"].cumsum(), np.array(batch.origins()[:-1])
-    return cuts[starts + list(map(len, batch.texts)) - 1] > cuts[starts]
+    gaps, slots = np.diff(batch.origins()) - MARGIN - 1, model.slots(batch.sheet)
+    is_seen = slots[gaps.clip(max=len(slots) - 1), starts] > 0
+    return (_SPLIT * (cuts[starts + gaps] > cuts[starts]) + _UNSEEN * ~is_seen).astype(np.uint8)
 
 
 @kernel
-def _weigh(phrases: Phrases, is_new: np.ndarray, sheet: np.ndarray, steps: np.ndarray) -> None:
+def _weigh(phrases: Phrases, news: np.ndarray, sheet: np.ndarray, steps: np.ndarray) -> None:
     """Make tokens of the disjoint words that gain most together, on a settled sheet.
 
     A step has the highest gain from its column on, and the end of the word that starts it.
     No single character breaks off a token that `holds`: a listed one, or a long one, like a name.
+    A longer word splits a token only if the model has never seen that word.
     """
     table, weights = phrases
     start, key = 0, EMPTY_KEY
@@ -112,9 +117,9 @@ def _weigh(phrases: Phrases, is_new: np.ndarray, sheet: np.ndarray, steps: np.nd
                 _split(sheet, start, end)
             elif row != NO_ROW and weights[row] != ALWAYS and sheet[end].verdict > -SOLID:
                 edges = min(_odds(sheet, start), 0) + min(_odds(sheet, end), 0)
-                if edges < FIT or (end == start + 1 and step.holds):
+                if step.holds if end == start + 1 else edges < 0 and news[row] < _UNSEEN:
                     continue
-                gain = weights[row] + edges - (0 if is_new[row] else inner)
+                gain = weights[row] + edges - (0 if news[row] else inner)
                 if gain > 0 and gain + steps[end].total >= step.total:
                     step.total, step.end = gain + steps[end].total, end
             if sheet[end].verdict == BY_USER:

@@ -67,6 +67,13 @@ def test_a_term_with_a_small_count_is_whole_and_beats_its_parts(tokenizer, term)
     assert term in tokenizer.cut(text)
 
 
+@pytest.mark.parametrize(("name", "text"), [("萧炎", "望着萧炎道"), ("傅司寒", "傅司寒眸色一沉")])
+def test_a_name_that_is_news_splits_the_models_tokens(tokenizer, name, text):
+    assert name not in tokenizer.cut(text)
+    tokenizer.add_words([name], count=3)
+    assert name in tokenizer.cut(text)
+
+
 def test_a_count_of_0_says_that_it_is_no_word(tokenizer, tmp_path):
     assert "台中" in tokenizer.cut("他住在台中")
     (tmp_path / "words.txt").write_text("台中 0\n云杉科技 0\n", "utf-8")
