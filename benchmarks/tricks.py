@@ -10,13 +10,18 @@ from typing import NamedTuple
 from .common import mixed_text, parser, print_table, sentences_of
 
 PROGRAM = """
-import sys, time
+import sys, tempfile, time
 from collections import deque
 from functools import partial
+from pathlib import Path
 started = time.perf_counter()
 {undo}
 import spacy_qie
 texts = open(sys.argv[2], encoding="utf-8").read().split("\\n")
+def index(lines):
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "a.txt").write_text("\\n".join(lines), "utf-8")
+        spacy_qie.build_index(Path(folder, "a.txt"), Path(folder, "index"))
 {setup}
 {job}
 print(time.perf_counter() - started)
@@ -35,6 +40,7 @@ JOBS = {
     "`nlp.pipe` on new words": (SPACY, "deque(nlp.pipe(texts), 0)"),
     "`nlp.pipe`": (WARM, "deque(nlp.pipe(texts), 0)"),
     "`nlp.tokenizer.pipe`": (WARM, "deque(nlp.tokenizer.pipe(texts), 0)"),
+    "`build_index`": (f"index(texts[:99]); {CLOCK}", "index(texts * 4)"),
     "filling a DocBin": (DOCS, "deque(map(docbin._empty(nlp).add, docs), 0)"),
 }
 NUMBA = "import numba, spacy_qie.kernels as kernels; from spacy_qie.kernels import insides"
@@ -63,6 +69,11 @@ TRICKS = [
         "`prefetch`",
         "`analyze_batch` on one core",
         f"{NUMBA}; kernels.prefetch = insides.helper(lambda array, index: None)",
+    ),
+    Trick(
+        "`equal_bits` and `top_bit`",
+        "`build_index`",
+        f"{NUMBA}; from spacy_qie.corpus.counting import windows; windows.FEW_CHILDREN = 0",
     ),
     Trick(
         "Hashes in place of strings",

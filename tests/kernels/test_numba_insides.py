@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from spacy_qie.kernels import allocating_kernel, bind, kernel, prefetch
+from spacy_qie.kernels.insides import LANES, equal_bits, top_bit
 from spacy_qie.kernels.key_table import NO_ROW, phrase_table, row_of
 from spacy_qie.text.folding import to_codes
 
@@ -53,6 +54,17 @@ def test_only_an_allocating_kernel_allocates_and_it_comes_back_from_the_cache():
         kernel(zeros)(2)
     assert first(2).tolist() == second(2).tolist() == [0, 0]
     assert (bool(first.stats.cache_hits), bool(second.stats.cache_hits)) == (False, True)
+
+
+@kernel
+def last_place(values, value):
+    return top_bit(equal_bits(values, np.int64(1), value))
+
+
+@given(st.lists(st.integers(0, 40), min_size=LANES + 1, max_size=LANES + 1), st.integers(0, 40))
+def test_lanes_are_compared_at_once(values, value):
+    places = [k for k, each in enumerate(values[1:]) if each == value]
+    assert last_place(np.array(values, np.uint16), np.uint16(value)) == max(places, default=0)
 
 
 phrases = st.text("甲乙a", min_size=1, max_size=4)

@@ -11,11 +11,11 @@ import numpy as np
 from numba import int64, uint64
 
 from ...kernels import AHEAD, allocating_kernel, prefetch
+from ...kernels.insides import LANES, equal_bits, top_bit
 from ..mapped import Mapped
 from ..ngrams import MISSING, search
 from ..shard import Shard
 from ..vocabulary import BOUNDARY
-from .lanes import LANES, equal_bits, top_bit
 
 ABSENT = 1  # the local number of the items that a shard lacks
 FEW_CHILDREN = 16  # up to so many, comparing with each is quicker than looking each position up
