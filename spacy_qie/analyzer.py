@@ -111,7 +111,7 @@ class Analyzer:
 
     def _scored(self, found: Expression) -> Expression:
         scores, percentiles = cast(Scorer, self.scorer).rate(found.canonical)
-        return Expression(*found[: -len(scores) - 1], *scores, percentiles.copy())
+        return Expression(*found[:7], *scores, percentiles.copy())
 
 
 def load(pipeline: str | Path = DEFAULT_PIPELINE, *, exclude: Iterable[str] = ()) -> Analyzer:

@@ -11,7 +11,6 @@ import pytest
 import spacy
 from hypothesis import given
 from hypothesis import strategies as st
-from spacy.lang.zh import Chinese
 from spacy.tokens import DocBin
 
 from spacy_qie.errors import QieError
@@ -111,14 +110,14 @@ if __name__ == "__main__":
 
 
 def test_processes_start_only_for_components_that_are_not_ours(fresh_nlp, texts):
-    def workers(**options):
-        docs = fresh_nlp.pipe(((text, 7) for text in texts), as_tuples=True, n_process=2, **options)
+    def workers(nlp=fresh_nlp, **options):
+        docs = nlp.pipe(((text, 7) for text in texts), as_tuples=True, n_process=2, **options)
         found = [(doc.text, context, len(active_children())) for doc, context in docs]
         assert [row[:2] for row in found] == [(text, 7) for text in texts]
         return found[0][2] - len(active_children())
 
     assert workers() == 0
-    assert type(spacy.load("zh_qie", config={"nlp.after_creation": None})) is Chinese
+    assert workers(spacy.load("zh_qie", config={"nlp.after_creation": None})) == 2
     fresh_nlp.add_pipe("merge_entities")
     assert (workers(), workers(disable=["merge_entities"])) == (2, 0)
 

@@ -17,13 +17,13 @@ from ..kernels.key_table import NO_ROW
 from ..lexicon.changes import read_changes
 from ..lexicon.entries import LABELS, MATCHES, NONE, Entry, Lexicon, check_expression
 from ..lexicon.spellings import Script
-from ..text.batch import Batch, records
+from ..text.batch import Batch
 from ..text.folding import Folding
 from .evidence import Evidence
 from .lookup import Lookup
 from .network import Network
-from .propose import propose
-from .records import CANDIDATE, Settings
+from .propose import proposer
+from .records import Settings
 from .score import score
 from .select import select
 
@@ -35,21 +35,15 @@ class _Steps:
 
     def __init__(self, data: Lookup, settings: Settings, network: Network) -> None:
         self.lexicon, self.threshold = data.lexicon, settings.threshold
-        self._propose = bind(propose, data.tables, settings)
+        self._propose = proposer(data.tables, settings)
         self._score = bind(score, data.tables, settings, padded := network.padded())
         self._layers = padded.blank_layers()
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(None), ()  # a copy of the detector binds its kernels again
 
-    def propose(self, sheet: np.ndarray) -> np.ndarray:
-        candidates = records(len(sheet) // 6 + 4, CANDIDATE)
-        while (count := self._propose(sheet, candidates)) > len(candidates):
-            candidates = records(count, CANDIDATE)
-        return candidates[:count]
-
     def run(self, sheet: np.ndarray) -> list[tuple[Any, ...]]:
-        if not len(candidates := self.propose(sheet)):
+        if not len(candidates := self._propose(sheet)):
             return []
         self._score(sheet, candidates, self._layers.copy())
         count = select(candidates, self.threshold)
@@ -117,7 +111,7 @@ class Detector(StoredAsFiles):
     def unlisted(self, batch: Batch, *, also_listed: bool = False) -> np.ndarray:
         """Where each four characters start that the network would judge, in a batch of one text."""
         data = self.data.unlisted if also_listed else self.data
-        candidates = _Steps(data, Settings(misspellings=False), self._network).propose(batch.sheet)
+        candidates = data.propose_unseen(batch.sheet)
         return candidates["start"][~candidates["is_listed"]] - batch.origins()[0]
 
     def entries(self) -> Iterator[Entry]:

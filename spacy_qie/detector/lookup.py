@@ -1,7 +1,7 @@
 """A lexicon and its evidence, ready to be searched."""
 
 import functools
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
@@ -13,8 +13,8 @@ from ..text.folding import to_codes
 from .alphabet import RARE, pack
 from .evidence import Evidence
 from .features import MEASURES, SYMBOLS, extract_each
-from .propose import NEAR_KEYS, store_near_keys
-from .records import Tables
+from .propose import NEAR_KEYS, proposer, store_near_keys
+from .records import Settings, Tables
 from .slips import ONSET, SECOND_ONSET
 
 
@@ -54,6 +54,10 @@ class Lookup:
     def unlisted(self) -> "Lookup":
         """The same evidence, with no lexicon."""
         return Lookup(Lexicon.from_entries([]), self.evidence)
+
+    @functools.cached_property
+    def propose_unseen(self) -> Callable[[np.ndarray], np.ndarray]:
+        return proposer(self.tables, Settings(misspellings=False))
 
     def row(self, text: str) -> int:
         """The lexicon's row that spells `text` in either script, or NO_ROW."""

@@ -3,12 +3,15 @@
 # mypy sees no int in np.int64.
 # mypy: disable-error-code="assignment, arg-type, return-value"
 
+from collections.abc import Callable
+
 import numpy as np
 
-from ..kernels import helper, kernel
+from ..kernels import bind, helper, kernel
 from ..kernels.hashing import EMPTY_KEY, extend
 from ..kernels.key_table import NO_ROW, first_row, may_hold, next_row, store
 from ..lexicon.entries import MISSPELT, UNSEEN
+from ..text.batch import records
 from .alphabet import MAX_NUMBER, NOT_HAN, NUMBER_BITS
 from .evidence import (
     FREQUENCY,
@@ -20,13 +23,26 @@ from .evidence import (
     look_up,
     prefetch_slot,
 )
-from .records import Settings, Tables
+from .records import CANDIDATE, Settings, Tables
 from .slips import ONSET, SECOND_ONSET
 
 NEAR_KEYS = 5
 _BY_SOUND = 1 << 62
 _COMMON_PAIR, _FUNCTION_WORD = 11, 22  # levels: 250 and 60,000 occurrences, or 200 idioms
 _AHEAD = 8  # characters, about as long as a read from memory takes
+
+
+def proposer(tables: Tables, settings: Settings) -> Callable[[np.ndarray], np.ndarray]:
+    """A function from a sheet to its candidates."""
+    bound = bind(propose, tables, settings)
+
+    def candidates_of(sheet: np.ndarray) -> np.ndarray:
+        candidates = records(len(sheet) // 6 + 4, CANDIDATE)
+        while (count := bound(sheet, candidates)) > len(candidates):
+            candidates = records(count, CANDIDATE)
+        return candidates[:count]
+
+    return candidates_of
 
 
 @kernel

@@ -1,6 +1,6 @@
 """All that rests on Numba's insides. `tests/kernels` fails if they change.
 
-docs/architecture.md says what each trick buys, as `benchmarks.tricks` measures it.
+docs/speed.md says what each trick buys, as `benchmarks.tricks` measures it.
 """
 
 import pickle

@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
-from spacy.attrs import IDX, LENGTH, SENT_START
+from spacy.attrs import DEP, ENT_IOB, IDX, LEMMA, LENGTH, MORPH, POS, SENT_START, TAG
 from spacy.tokens import Doc
 
 from ..analysis import Analysis, Expression
@@ -17,7 +17,7 @@ from ..tokenizer.rules import apply_rules
 from ..tokenizer.tokenizer import Tokenizer
 from .insides import copy_context, get_values, set_spans, set_values
 
-_ANNOTATIONS = ("TAG", "POS", "MORPH", "LEMMA", "DEP", "ENT_IOB", "SENT_START")
+_ANNOTATIONS = [SENT_START, TAG, POS, MORPH, LEMMA, DEP, ENT_IOB]
 _EXTENSIONS = Expression._fields[4:]
 # Each split in place moves all later tokens, so past this much work a new Doc is quicker.
 _IN_PLACE_WORK = 5_000_000
@@ -38,15 +38,16 @@ def read_docs(docs: Sequence[Doc], tokenizer: Any = None, spans_key: str = SPANS
     for doc, (origin, following) in zip(docs, pairwise(batch.origins()), strict=True):
         if _is_annotated(doc, spans_key):
             verdicts[origin:following] = -SOLID
-        starts, ends = token_edges(doc)
-        cuts[origin + starts] = cuts[origin + ends] = True
+        cuts[origin:][token_edges(doc)] = True
     verdicts[cuts] = OPEN
     return batch
 
 
-def token_edges(doc: Doc) -> tuple[np.ndarray, np.ndarray]:
-    starts, lengths = doc.to_array([IDX, LENGTH]).astype(np.int64).reshape(-1, 2).T
-    return starts, starts + lengths
+def token_edges(doc: Doc) -> np.ndarray:
+    """A row of the tokens' starts, and one of their ends."""
+    edges = doc.to_array([IDX, LENGTH]).view(np.int64).T
+    edges[1] += edges[0]
+    return edges
 
 
 def write_expressions(doc: Doc, key: str, found: Iterable[Expression]) -> None:
@@ -99,7 +100,8 @@ def split_tokens(doc: Doc, offsets: Collection[int], in_place: bool) -> Doc:
 
 def _is_annotated(doc: Doc, spans_key: str) -> bool:
     others = (group for key, group in doc.spans.items() if key != spans_key)
-    return bool(doc.tensor.size) or any(map(doc.has_annotation, _ANNOTATIONS)) or any(others)
+    values = doc.to_array(_ANNOTATIONS).ravel()[1:]  # the first token always starts a sentence
+    return bool(doc.tensor.size or np.count_nonzero(values) or (doc.spans and any(others)))
 
 
 def _rebuilt(doc: Doc, pieces: dict[int, list[str]]) -> Doc:

@@ -1,6 +1,6 @@
 """All that rests on spaCy's insides. tests/pipeline/test_insides.py fails if they change.
 
-docs/architecture.md says what each trick buys, as `benchmarks.tricks` measures it.
+docs/speed.md says what each trick buys, as `benchmarks.tricks` measures it.
 """
 
 import struct

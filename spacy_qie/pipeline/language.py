@@ -26,6 +26,8 @@ class _Plan(NamedTuple):
 
 
 class Chinese(SpacyChinese):
+    spares_processes = False
+
     def __call__(self, text: Any, *, disable: Iterable[str] = (), **options: Any) -> Doc:
         if not isinstance(text, str) or not (plan := self._plan(disable)):
             return super().__call__(text, disable=disable, **options)
@@ -44,7 +46,7 @@ class Chinese(SpacyChinese):
         """Receiving a Doc from a process takes several times as long as our components make one."""
         disable = disable if isinstance(disable, str) else list(disable)
         plan, pipe = self._plan(disable), super().pipe
-        if not plan or (plan.rest and n_process != 1):
+        if not plan or (n_process != 1 and (plan.rest or not self.spares_processes)):
             options |= {"as_tuples": as_tuples, "disable": disable, "n_process": n_process}
             yield from pipe(texts, **options)
             return
@@ -100,8 +102,14 @@ def _with_spans(docs: Iterator[Doc], key: str, found: dict[int, Any]) -> Iterato
         yield doc
 
 
-def analyze_at_once(nlp: Language) -> Language:
-    """For `[nlp.after_creation]`."""
+def make_tokenizer(nlp: Language, mode: str) -> CprTokenizer:
     if type(nlp) is SpacyChinese:
         change_class(nlp, Chinese)
+    return CprTokenizer(nlp.vocab, mode)
+
+
+def spare_processes(nlp: Language) -> Language:
+    """For `[nlp.after_creation]`."""
+    if isinstance(nlp, Chinese):
+        nlp.spares_processes = True
     return nlp

@@ -1,12 +1,11 @@
 """`qie_sentencizer`: sentence starts from punctuation and line breaks."""
 
-from spacy.attrs import SENT_START
+from spacy.attrs import IDX, SENT_START
 from spacy.tokens import Doc
 
 from ..text.batch import MARGIN, decode
 from ..text.characters import plain_characters
 from ..tokenizer.sentences import mark_sentences
-from .docs import token_edges
 from .insides import sentence_marks
 
 
@@ -15,5 +14,5 @@ def sentencize(doc: Doc) -> Doc:
     if len(doc) < 2 or doc.has_annotation("SENT_START"):
         return doc
     mark_sentences(sheet := decode([doc.text], plain_characters()).sheet)
-    marks = sentence_marks(sheet["opens_sentence"][MARGIN + token_edges(doc)[0]])
+    marks = sentence_marks(sheet["opens_sentence"][MARGIN:][doc.to_array(IDX)])
     return doc.from_array(SENT_START, marks)

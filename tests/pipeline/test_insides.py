@@ -8,6 +8,7 @@ from spacy.symbols import IDS
 from spacy.tokens import Doc, DocBin
 
 from spacy_qie.pipeline import insides
+from spacy_qie.pipeline.language import Chinese
 
 TEXTS = ["他总能化险为夷。好久不见！", "", "X 和 ORG，油刃有余"]
 
@@ -54,9 +55,8 @@ def test_a_changed_getter_applies_to_new_words():
 
 
 def test_one_analysis_gives_the_docs_of_the_components_in_turn(nlp):
-    plain = spacy.load("zh_qie", config={"nlp.after_creation": None})
-    assert type(plain) is not type(nlp)
-    for ours, theirs in zip(nlp.pipe(TEXTS), plain.pipe(TEXTS), strict=True):
+    assert type(nlp) is Chinese
+    for ours, theirs in zip(nlp.pipe(TEXTS), spacy.Language.pipe(nlp, TEXTS), strict=True):
         assert (ours.to_json(), ours.user_data) == (theirs.to_json(), theirs.user_data)
 
 

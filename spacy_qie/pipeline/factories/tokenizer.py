@@ -1,4 +1,4 @@
-"""The tokenizer, the sentence splitter, and the pipeline's class."""
+"""The tokenizer, the sentence splitter, and the callback that ignores `n_process`."""
 
 from collections.abc import Callable
 from typing import Any
@@ -10,16 +10,16 @@ from spacy.util import registry
 
 @registry.tokenizers("spacy_qie.CprTokenizer.v1")
 def create_tokenizer(mode: str = "trained") -> Callable[[Language], Any]:
-    from ..tokenizer import CprTokenizer
+    from ..language import make_tokenizer
 
-    return lambda nlp: CprTokenizer(nlp.vocab, mode)
+    return lambda nlp: make_tokenizer(nlp, mode)
 
 
 @registry.callbacks("spacy_qie.spare_processes.v1")
 def make_process_sparer() -> Callable[[Language], Language]:
-    from ..language import analyze_at_once
+    from ..language import spare_processes
 
-    return analyze_at_once
+    return spare_processes
 
 
 @Language.factory("qie_sentencizer", assigns=["token.is_sent_start", "doc.sents"])
