@@ -31,6 +31,8 @@ def systems(model):
         "pkuseg": pkuseg,
         "pkuseg, Simplified input": lambda text: pkuseg(simplified(text)),
         "jieba": jieba.lcut,
+        "jieba, Simplified input": lambda text: jieba.lcut(simplified(text)),
+        "jieba, Simplified input, no HMM": lambda text: jieba.lcut(simplified(text), HMM=False),
         "rjieba": rjieba.cut,
     }
 

@@ -14,5 +14,5 @@ def sentencize(doc: Doc) -> Doc:
     if len(doc) < 2 or doc.has_annotation("SENT_START"):
         return doc
     mark_sentences(sheet := decode([doc.text], plain_characters()).sheet)
-    marks = sentence_marks(sheet["opens_sentence"][MARGIN:][doc.to_array(IDX)])
+    marks = sentence_marks(sheet["opens_sentence"][MARGIN + doc.to_array(IDX).astype(int)])
     return doc.from_array(SENT_START, marks)
