@@ -25,7 +25,8 @@ from .segmentation import SIGHAN
 from .startup import PEAK
 
 COMMONEST, TERM_COUNT = 100_000, 5
-GRID = {"base": (3, 4, 5), "new": (3, 5, 7), "log_count": (0.15,)}
+GRID = {"base": (3, 4, 5), "new": (2, 3), "log_count": (0.15,), "doubt": (1.5, 2, 3)}
+MOST_CROSSINGS = 0.85  # of those without a list, on any set
 
 
 def spans(words):
@@ -62,18 +63,19 @@ class Trial:
 
 
 def choose(trials, lists):
-    """The fewest errors: tokens that cross, and terms that are split beside jieba's words.
+    """The best F1 with a user's terms beside jieba's words, at few enough crossings.
 
-    Each is a share of those without a list.
+    Crossings alone would reward cutting everything apart.
     """
     rows = []
     for values in itertools.product(*GRID.values()):
         user_words.WEIGHTING = user_words.Weighting(*values)
-        ratios = [measure(t.model, each, t.gold)[0] / t.crossing for t in trials for each in lists]
-        split = fmean((1 - t.with_terms(lists[0])[2]) / (1 - t.whole) for t in trials)
-        rows.append([*values, max(ratios), fmean(ratios), split])
-    rows.sort(key=lambda row: sum(row[-3:]))
-    header = [*GRID, "crossings, at worst", "crossings", "split terms"]
+        found = [(t, *measure(t.model, each, t.gold)) for t in trials for each in lists]
+        worst = max(crossing / trial.crossing for trial, crossing, _, _ in found)
+        with_terms = fmean(trial.with_terms(lists[0])[1] for trial in trials)
+        rows.append([*values, worst, fmean(row[2] for row in found), with_terms])
+    rows.sort(key=lambda row: (row[-3] > MOST_CROSSINGS, -row[-1]))
+    header = [*GRID, "crossings, at worst", "F1", "F1 with terms"]
     print_table("Weightings on development data, the best first", header, rows)
 
 

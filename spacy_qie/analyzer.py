@@ -25,7 +25,7 @@ from .text.batch import Batch
 from .text.tokens import tokens_of, words_of
 from .tokenizer.sentences import mark_sentences
 from .tokenizer.tokenizer import Tokenizer
-from .workers import batched, default_threads, in_threads
+from .workers import default_threads, in_threads
 
 T = TypeVar("T")
 
@@ -56,7 +56,7 @@ class Analyzer:
         """What `cut` gives for each text, in order, as an iterator that reads little ahead.
 
         By default there are as many `threads` as cores, up to 8. The caller's is one of them.
-        Words that are added later do not change an iterator that has been made.
+        A bad text raises an error with its index, after the results before it.
         """
         words = self.tokenizer.search_words if search else words_of
         return self._stream(words, texts, threads)
@@ -103,11 +103,12 @@ class Analyzer:
         """The caller's thread reads texts and makes objects, while the others run kernels."""
         if isinstance(texts, str):
             raise InputError(f"Give a list of texts, such as [{texts[:20]!r}], and not one string.")
-        if threads is not None and not (isinstance(threads, int) and threads > 0):
+        if threads is not None and not (isinstance(threads, int | np.integer) and threads > 0):
             raise InputError(f"`threads=` is a whole number of 1 or more, unlike {threads!r}.")
-        steps, helpers = self.tokenizer.steps(), (threads or default_threads()) - 1
-        batches = map(steps.read, batched(texts))
-        return chain.from_iterable(in_threads(lambda b: finish(steps.settle(b)), batches, helpers))
+        tokenizer, helpers = self.tokenizer, (threads or default_threads()) - 1
+        batches = tokenizer.read_batches(texts)
+        results = in_threads(lambda batch: finish(tokenizer.settle(batch)), batches, helpers)
+        return chain.from_iterable(results)
 
     def _scored(self, found: Expression) -> Expression:
         scores, percentiles = cast(Scorer, self.scorer).rate(found.canonical)

@@ -56,18 +56,31 @@ def batched(
     """Lists whose items are about `size` long together, and no more than `most`."""
     batch: list[T] = []
     total = 0
-    for item in items:
-        batch.append(item)
-        total += length(item) + _ITEM_COST
-        if total >= size or len(batch) >= most:
-            yield batch
-            batch, total = [], 0
-    if batch:
-        yield batch
+    try:
+        for item in items:
+            batch.append(item)
+            total += length(item) + _ITEM_COST
+            if total >= size or len(batch) >= most:
+                yield batch
+                batch, total = [], 0
+    except Exception:
+        yield from filter(None, [batch])  # what came before an error is not lost
+        raise
+    yield from filter(None, [batch])
 
 
 def in_threads(work: Callable[[T], R], batches: Iterator[T], helpers: int) -> Iterator[R]:
     """Each batch's result in order. The first runs here, so a small job starts no thread."""
     yield from map(work, itertools.islice(batches, 1 if helpers else None))
+    errors: list[Exception] = []
+
+    def tasks() -> Iterator[tuple[T]]:
+        try:
+            yield from zip(batches)
+        except Exception as error:  # it waits for the results before it
+            errors.append(error)
+
     with ThreadPoolExecutor(helpers or 1) as executor:
-        yield from Workers(executor, helpers + 1).map(work, zip(batches))
+        yield from Workers(executor, helpers + 1).map(work, tasks())
+    if errors:
+        raise errors[0]

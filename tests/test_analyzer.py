@@ -135,7 +135,23 @@ def test_what_is_no_text_is_refused(zh, bad):
             call(bad)
 
 
+@pytest.mark.parametrize("threads", [1, 3])
+def test_all_results_before_an_error_arrive(zh, threads):
+    def failing():
+        yield from good
+        raise OSError("The disk is gone.")
+
+    good = ["他总能化险为夷。"] * 30_000
+    for texts, error in ([*good, None, "好"], "index 30,000"), (failing(), "disk is gone"):
+        results = []
+        with pytest.raises((InputError, OSError), match=error):
+            results.extend(zh.cut_batch(texts, threads=threads))
+        assert len(results) == len(good)
+
+
 def test_other_mistakes_are_named(zh):
+    with pytest.raises(InputError, match="no component 'detector'"):
+        spacy_qie.load(exclude=["detector"])
     with pytest.raises(InputError, match="not one string"):
         zh.cut_batch("我们")
     with pytest.raises(InputError, match="`threads=`"):

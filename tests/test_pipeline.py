@@ -140,3 +140,26 @@ def test_every_truncated_file_of_ours_is_refused(nlp, tmp_path):
         with pytest.raises(QieError, match="again"):
             spacy.load(tmp_path)
         path.write_bytes(data)
+
+
+@pytest.mark.parametrize("bad", ["\ud800", "好" * 1_000_001, None], ids=["half", "long", "none"])
+def test_the_docs_before_a_bad_text_arrive(nlp, bad):
+    docs = []
+    with pytest.raises(ValueError):
+        docs.extend(nlp.pipe(["化险为夷"] * 10 + [bad]))
+    assert len(docs) == 10
+
+
+def test_arguments_that_spacy_refuses_are_refused(nlp):
+    for options in {"disabel": []}, {"component_cfg": {"qie_detector": {"threshold": 1}}}:
+        with pytest.raises(TypeError):
+            nlp("好", **options)
+        with pytest.raises(TypeError):
+            list(nlp.pipe(["好"], **options))
+
+
+@pytest.mark.parametrize("as_docs", [False, True])
+def test_a_batch_of_one_reads_no_further(nlp, as_docs):
+    texts = iter(["好"] * 5)
+    next(nlp.pipe(map(nlp.make_doc, texts) if as_docs else texts, batch_size=1))
+    assert len(list(texts)) == 4

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..errors import MissingError, QieError, StorageError
+from ..errors import InputError, MissingError, QieError, StorageError
 
 DEFAULT_PIPELINE = "zh_qie"
 TOKENIZER = "spacy_qie.CprTokenizer.v1"
@@ -56,8 +56,11 @@ def read_layout(pipeline: str | Path, exclude: Iterable[str] = ()) -> Layout:
             return functools.reduce(dict.__getitem__, path, Config().from_str(text))
 
         nlp = section("nlp")
+        listed, exclude = nlp.get("pipeline", []), set(exclude)
+        if unknown := sorted(exclude - {*listed, *COMPONENTS}):
+            raise InputError(f"{pipeline} has no component {unknown[0]!r}: check `exclude=`.")
         left_out = {*exclude, *nlp.get("disabled", [])}
-        names = [name for name in nlp.get("pipeline", []) if name not in left_out]
+        names = [name for name in listed if name not in left_out]
         components = [section("components", name) for name in names]
         return Layout(folder, section("nlp", "tokenizer"), names, components)
 

@@ -29,7 +29,7 @@ def render(nlp: Language, texts: Texts) -> Iterator[bytes]:
         if characters > MAX_CHARACTERS or len(records) > MAX_TEXTS:
             raise InputError(
                 f"One DocBin holds up to {MAX_CHARACTERS:,} characters in {MAX_TEXTS:,} texts: "
-                "add --parts, and name a folder with -o."
+                "give `parts=True`, and name a folder as `output=`."
             )
     merged = _empty(nlp)
     for docs in dataclasses.replace(texts, records=records).run(nlp, _docbin):

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 import srsly
-from spacy.attrs import SENT_START, SPACY
+from spacy.attrs import IDX, SENT_START, SPACY
 from spacy.language import Language
 from spacy.strings import hash_string  # type: ignore[attr-defined]
 from spacy.symbols import IDS
@@ -132,31 +132,37 @@ def set_spans(doc: Doc, key: str, spans: Sequence[Span]) -> None:
     groups: Any = doc.spans
     groups.data[key] = SpanGroup(doc, name=key, spans=spans)
     if spans:
-        _anchor(groups, key)
+        anchor(groups, key)
 
 
-def _anchor(groups: Any, *keys: str) -> None:
+def anchor(groups: Any, *keys: str) -> None:
     groups.__class__ = _AnchoredGroups
-    groups.anchored += keys
+    groups.checked = getattr(groups, "checked", {}) | dict.fromkeys(keys, 0)
 
 
 class _AnchoredGroups(SpanGroups):
-    anchored: tuple[str, ...] = ()
+    """`checked` has a hash of the tokens that each anchored group last fitted."""
+
+    checked: dict[str, int]
 
     def __getitem__(self, key: str) -> SpanGroup:
-        group = self.data[key]
-        if key in self.anchored and not _fits_tokens(group):
-            doc, stored = group.doc, srsly.msgpack_loads(group.to_bytes())["spans"]
+        group, doc = self.data[key], self.doc_ref()
+        if key not in self.checked or doc is None:
+            return group
+        tokens = hash(doc.to_array(IDX).tobytes())
+        if self.checked[key] != tokens and not _fits_tokens(group):
+            stored = srsly.msgpack_loads(group.to_bytes())["spans"]
             spans = [
                 doc.char_span(start, end, label, kb_id, span_id=span_id)
                 for span_id, kb_id, label, _, _, start, end in map(_SPAN.unpack, stored)
             ]
             kept = list(filter(None, spans))  # no span can have an edge inside a token
             group = self.data[key] = SpanGroup(doc, name=key, attrs=group.attrs, spans=kept)
+        self.checked[key] = tokens
         return group
 
     def copy(self, doc: Doc | None = None) -> Any:
-        _anchor(groups := super().copy(doc), *self.anchored)
+        anchor(groups := super().copy(doc), *self.checked)
         return groups
 
 

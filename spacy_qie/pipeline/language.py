@@ -1,6 +1,7 @@
 """spaCy's Chinese, in which our tokenizer and the components right after it are one analysis."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import groupby, tee
 from typing import Any, NamedTuple
 
@@ -9,11 +10,12 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..analyzer import Analyzer
-from ..workers import batched
+from ..files.pipelines import SPANS_KEY
+from ..text.batch import Batch
 from .detector.component import DetectorComponent
 from .docs import write_expressions
 from .idiomaticity import IdiomaticityScorer
-from .insides import change_class
+from .insides import anchor, change_class
 from .sentencizer import sentencize
 from .tokenizer import CprTokenizer
 
@@ -28,38 +30,44 @@ class _Plan(NamedTuple):
 class Chinese(SpacyChinese):
     spares_processes = False
 
-    def __call__(self, text: Any, *, disable: Iterable[str] = (), **options: Any) -> Doc:
-        if not isinstance(text, str) or not (plan := self._plan(disable)):
-            return super().__call__(text, disable=disable, **options)
-        (doc,) = self._analyze(plan, (text,))
-        return self._finish(super().__call__, doc, plan, options) if plan.rest else doc
+    def __call__(self, text: Any, *, disable: Iterable[str] = (), component_cfg: Any = None) -> Doc:
+        if not isinstance(text, str) or not (plan := self._plan(disable, component_cfg)):
+            return super().__call__(_anchored(text), disable=disable, component_cfg=component_cfg)
+        (doc,) = self._analyze(plan, plan.analyzer.tokenizer.tokenize((self._short(text),)))
+        if not plan.rest:
+            return doc
+        return super().__call__(doc, disable=self._all_but(plan.rest), component_cfg=component_cfg)
 
     def pipe(  # type: ignore[override]
         self,
         texts: Iterable[Any],
         *,
         as_tuples: bool = False,
+        batch_size: int | None = None,
         disable: Iterable[str] = (),
+        component_cfg: Any = None,
         n_process: int = 1,
-        **options: Any,
     ) -> Iterator[Any]:
-        """Receiving a Doc from a process takes several times as long as our components make one."""
         disable = disable if isinstance(disable, str) else list(disable)
-        plan, pipe = self._plan(disable), super().pipe
+        plan = self._plan(disable, component_cfg)
+        pipe: Any = partial(
+            super().pipe, as_tuples=as_tuples, batch_size=batch_size, component_cfg=component_cfg
+        )
+        # Receiving a Doc from a process takes several times as long as our components make one.
         if not plan or (n_process != 1 and (plan.rest or not self.spares_processes)):
-            options |= {"as_tuples": as_tuples, "disable": disable, "n_process": n_process}
-            yield from pipe(texts, **options)
+            yield from pipe(map(_anchored, texts), disable=disable, n_process=n_process)
             return
         if as_tuples:
             pairs, contexts = tee(texts)
             texts = (text for text, _ in pairs)
-        docs: Iterator[Any] = self._start(plan, texts, options.get("batch_size") or self.batch_size)
+        docs: Iterator[Any] = self._start(plan, texts, batch_size or self.batch_size)
         if as_tuples:
             docs = zip(docs, (context for _, context in contexts), strict=False)
-        options["as_tuples"] = as_tuples
-        yield from self._finish(pipe, docs, plan, options) if plan.rest else docs
+        yield from pipe(docs, disable=self._all_but(plan.rest)) if plan.rest else docs
 
-    def _plan(self, disable: Iterable[str]) -> _Plan | None:
+    __call__.__doc__, pipe.__doc__ = Language.__call__.__doc__, Language.pipe.__doc__
+
+    def _plan(self, disable: Iterable[str], component_cfg: Any) -> _Plan | None:
         if type(self.tokenizer) is not CprTokenizer or "make_doc" in vars(self):
             return None
         running = [pair for pair in self.pipeline if pair[0] not in disable]
@@ -72,28 +80,39 @@ class Chinese(SpacyChinese):
         analyzer.marks_sentences = part is sentencize
         count = (key is not None) + (analyzer.scorer is not None) + analyzer.marks_sentences
         names = [name for name, _ in running]
+        if component_cfg and not component_cfg.keys().isdisjoint(names[:count]):
+            return None
         return _Plan(analyzer, key, names[:count], names[count:])
 
     def _start(self, plan: _Plan, inputs: Iterable[Any], batch_size: int) -> Iterator[Doc]:
         """The Docs as our leading components leave them. Some inputs may be Docs already."""
+        tokenizer, others = plan.analyzer.tokenizer, self._all_but(plan.ours)
         for is_text, run in groupby(inputs, str.__instancecheck__):
             if not is_text:
-                yield from super().pipe(run, disable=self._all_but(plan.ours))
-            for texts in batched(run, most=batch_size) if is_text else ():
-                yield from self._analyze(plan, texts)
+                yield from super().pipe(map(_anchored, run), batch_size=batch_size, disable=others)
+                continue
+            for batch in tokenizer.read_batches(map(self._short, run), batch_size):
+                yield from self._analyze(plan, tokenizer.settle(batch))
 
-    def _analyze(self, plan: _Plan, texts: Sequence[str]) -> Iterator[Doc]:
-        if len(longest := max(texts, key=len)) > self.max_length:
-            self.make_doc(longest)  # raises spaCy's own error
-        found = plan.analyzer.annotate(batch := plan.analyzer.tokenizer.tokenize(texts))
+    def _short(self, text: str) -> str:
+        if len(text) > self.max_length:
+            self.make_doc(text)  # raises spaCy's own error
+        return text
+
+    def _analyze(self, plan: _Plan, batch: Batch) -> Iterator[Doc]:
+        found = plan.analyzer.annotate(batch)
         docs = self.tokenizer.make_docs(batch, plan.analyzer.marks_sentences)  # type: ignore[union-attr]
         return docs if plan.spans_key is None else _with_spans(docs, plan.spans_key, found)
 
-    def _finish(self, run: Any, docs: Any, plan: _Plan, options: dict[str, Any]) -> Any:
-        return run(docs, disable=self._all_but(plan.rest), **options)
-
     def _all_but(self, names: list[str]) -> list[str]:
         return [name for name in self.pipe_names if name not in names]
+
+
+def _anchored(given: Any) -> Any:
+    """A Doc that was stored or copied has forgotten that its spans stay on their characters."""
+    if isinstance(given, Doc) and SPANS_KEY in given.spans:
+        anchor(given.spans, SPANS_KEY)
+    return given
 
 
 def _with_spans(docs: Iterator[Doc], key: str, found: dict[int, Any]) -> Iterator[Doc]:

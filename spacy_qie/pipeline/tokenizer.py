@@ -15,7 +15,6 @@ from ..files.records import find_files, read_rows
 from ..tokenizer.gold import SUFFIXES
 from ..tokenizer.model import Model
 from ..tokenizer.tokenizer import MODEL_FILE, Tokenizer
-from ..workers import batched
 from .attributes import add_lexical_attributes
 from .gold import read_any_gold
 from .insides import DocMaker
@@ -31,8 +30,8 @@ class CprTokenizer(Tokenizer):
         return doc
 
     def pipe(self, texts: Iterable[str], batch_size: int = 1000) -> Iterator[Doc]:
-        for batch in batched(texts, most=batch_size):
-            yield from self.make_docs(self.tokenize(batch))
+        for batch in self.read_batches(texts, batch_size):
+            yield from self.make_docs(self.settle(batch))
 
     def score(self, examples: Iterable[Example]) -> dict[str, Any]:
         validate_examples(examples, "CprTokenizer.score")

@@ -1,7 +1,7 @@
 """Cutting text: the Unicode rules, the user's rules, a decoder, idioms, then listed words."""
 
 import threading
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,6 +16,7 @@ from ..files.word_lists import read_word_list
 from ..kernels.key_table import MAX_ROWS
 from ..text.batch import MARGIN, Batch, decode
 from ..text.tokens import words_of
+from ..workers import BATCH_SIZE, batched
 from .decoders import UNIT
 from .explanation import Gap, explain
 from .model import MODES, Model
@@ -36,7 +37,7 @@ def _hints_as_counts(arrays: Arrays) -> Arrays:
 WORDS_FORMAT = Format("list of user words", 2, migrations={1: _hints_as_counts})
 
 
-class Steps(NamedTuple):
+class _Steps(NamedTuple):
     """A tokenizer as it is at one moment. It never changes, so threads can share it."""
 
     model: Model
@@ -69,7 +70,7 @@ class Tokenizer(StoredAsFiles):
     def __init__(self, mode: str = "trained", model: Model | None = None) -> None:
         self._model = model
         self._counts: dict[str, int] = {}
-        self._steps: Steps | None = None
+        self._steps: _Steps | None = None
         self.mode = mode
 
     @staticmethod
@@ -105,7 +106,25 @@ class Tokenizer(StoredAsFiles):
 
     def tokenize(self, texts: Sequence[str]) -> Batch:
         """The texts on a sheet whose gaps are all settled."""
-        return self.steps().tokenize(texts)
+        return (self._steps or self._prepare()).tokenize(texts)
+
+    def read_batches(self, texts: Iterable[str], most: int = BATCH_SIZE) -> Iterator[Batch]:
+        """Batches for `settle`, of all texts before the first bad one."""
+        done = 0
+        for group in batched(texts, most=most):
+            read = (self._steps or self._prepare()).read
+            try:
+                yield read(group)
+            except InputError:
+                for number, text in enumerate(group, done):
+                    try:
+                        yield read([text])
+                    except InputError as error:
+                        raise InputError(f"At index {number:,} of the texts: {error}") from None
+            done += len(group)
+
+    def settle(self, batch: Batch) -> Batch:
+        return (self._steps or self._prepare()).settle(batch)
 
     def cut(self, text: str, *, search: bool = False) -> list[str]:
         """The words and whitespace of `text`. `search` puts the words inside each before it."""
@@ -193,19 +212,16 @@ class Tokenizer(StoredAsFiles):
             self._counts.update(counts)
             self._steps = None
 
-    def steps(self) -> Steps:
-        return self._steps or self._prepare()
-
-    def _prepare(self) -> Steps:
+    def _prepare(self) -> _Steps:
         with _CHANGING:
             if self._steps is None:
                 if self.mode == "trained" and self.model.bias is None:
                     raise InputError(
                         'This tokenizer was trained without gold: set mode = "lattice".'
                     )
-                plain = Steps(self.model, self.mode)
+                plain = _Steps(self.model, self.mode)
                 own = compile_words(self._counts, self.model, plain.tokenize)
-                self._steps = Steps(self.model, self.mode, *own)
+                self._steps = _Steps(self.model, self.mode, *own)
             return self._steps
 
     def _set(self, model: Model, counts: dict[str, int]) -> None:

@@ -34,11 +34,12 @@ class Weighting(NamedTuple):
     """A word's weight in log-odds. `benchmarks.word_lists` chooses these on development data."""
 
     base: float
-    new: float  # more, for each inner gap of a word that is _SPLIT or _UNSEEN
+    new: float  # more, for each inner gap of a word, times its _SPLIT + _UNSEEN
     log_count: float
+    doubt: float  # the most that one character may spend on breaking off a token
 
 
-WEIGHTING = Weighting(4, 7, 0.15)
+WEIGHTING = Weighting(4, 3, 0.15, 2)
 _HINT_COUNT = 100
 _STEP = np.dtype([("total", np.int64), ("end", np.int64), ("holds", np.int64)])
 
@@ -61,11 +62,11 @@ def compile_words(
     gaps = np.fromiter(map(len, words), np.int16) - 1
     log_counts = np.log(np.where(numbers > 0, numbers, _HINT_COUNT))
     odds = WEIGHTING.base + WEIGHTING.log_count * log_counts
-    odds += WEIGHTING.new * gaps * (news > 0)
+    odds += WEIGHTING.new * gaps * news
     phrases.weights[:] = np.select(
         [is_rule, numbers == 0], [ALWAYS, _NO_WORD], np.rint(odds * UNIT)
     )
-    weigh = bind(_weigh, phrases, news)
+    weigh = bind(_weigh, phrases, news, round(WEIGHTING.doubt * UNIT))
     return force, lambda sheet: weigh(sheet, records(len(sheet) + 1, _STEP))
 
 
@@ -89,7 +90,9 @@ def _news(batch: Batch, model: Model) -> np.ndarray:
 
 
 @kernel
-def _weigh(phrases: Phrases, news: np.ndarray, sheet: np.ndarray, steps: np.ndarray) -> None:
+def _weigh(
+    phrases: Phrases, news: np.ndarray, doubt: int, sheet: np.ndarray, steps: np.ndarray
+) -> None:
     """Make tokens of the disjoint words that gain most together, on a settled sheet.
 
     A step has the highest gain from its column on, and the end of the word that starts it.
@@ -117,7 +120,8 @@ def _weigh(phrases: Phrases, news: np.ndarray, sheet: np.ndarray, steps: np.ndar
                 _split(sheet, start, end)
             elif row != NO_ROW and weights[row] != ALWAYS and sheet[end].verdict > -SOLID:
                 edges = min(_odds(sheet, start), 0) + min(_odds(sheet, end), 0)
-                if step.holds if end == start + 1 else edges < 0 and news[row] < _UNSEEN:
+                may_spend = doubt * (not step.holds) if end == start + 1 else 0
+                if edges < -may_spend and (end == start + 1 or news[row] < _UNSEEN):
                     continue
                 gain = weights[row] + edges - (0 if news[row] else inner)
                 if gain > 0 and gain + steps[end].total >= step.total:

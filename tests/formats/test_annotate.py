@@ -143,7 +143,7 @@ def test_the_commands_shortcuts_change_no_result(qie, sample, nlp):
 def test_too_much_for_one_docbin_goes_into_parts(qie, save, monkeypatch):
     monkeypatch.setattr(docbin, "MAX_CHARACTERS", 10)
     monkeypatch.setattr(docbin, "PART_CHARACTERS", 1)
-    with pytest.raises(SystemExit, match="add --parts"):
+    with pytest.raises(SystemExit, match="give --parts"):
         qie("annotate", save("a.txt", TEXT), "-o", "out.spacy")
     qie("annotate", save("b.txt", TEXT * 3), "-f", "docbin", "--parts", "-o", "out")
     qie("annotate", "a.txt", "-f", "docbin", "--parts", "-o", "out")

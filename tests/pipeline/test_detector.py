@@ -261,6 +261,27 @@ class TestLaterComponents:
             retokenizer.split(token, list(word), [(token, 0)] * len(word))
         assert labelled(doc) == [("化险为夷", "IDIOM")]
 
+    def test_spans_of_a_stored_doc_survive_a_pipeline_that_merges(self, nlp, fresh_nlp):
+        pattern = {"label": "ORG", "pattern": "云杉科技公司"}
+        fresh_nlp.add_pipe("entity_ruler").add_patterns([pattern])
+        fresh_nlp.add_pipe("merge_entities")
+        one, other = DocBin(docs=nlp.pipe([self.TEXT] * 2)).get_docs(fresh_nlp.vocab)
+        with fresh_nlp.select_pipes(disable=nlp.pipe_names):
+            for doc in (fresh_nlp(one), *fresh_nlp.pipe([other])):
+                assert (doc[0].text, labelled(doc)) == ("云杉科技公司", [("化险为夷", "IDIOM")])
+
+    def test_a_merge_and_a_split_that_keep_the_length_are_noticed(self, nlp):
+        doc = nlp(self.TEXT)
+        length, before = len(doc), labelled(doc)
+        with doc.retokenize() as retokenizer:
+            retokenizer.merge(doc[:2])
+            retokenizer.split(doc[-2], ["佩", "服"], [(doc[-2], 0)] * 2)
+        assert (len(doc), labelled(doc)) == (length, before)
+
+    def test_spans_can_be_counted_after_their_doc_is_gone(self, nlp):
+        groups = nlp(self.TEXT).spans
+        assert len(groups["qie"]) == 1
+
     def test_a_span_that_a_merge_swallows_is_dropped(self, nlp):
         doc = nlp("他画蛇添足，总能化险为夷。")
         with doc.retokenize() as retokenizer:

@@ -54,6 +54,12 @@ def test_a_large_list_leaves_overlaps_to_their_context(with_jiebas_words, words)
     assert with_jiebas_words.cut(words.replace(" ", "")) == words.split()
 
 
+@pytest.mark.parametrize("word", ["大鼠", "颞骨"])
+def test_a_sure_word_does_not_fall_into_its_listed_characters(tokenizer, word):
+    tokenizer.add_words(list(word), count=5000)
+    assert word in tokenizer.cut(f"我们介绍了{word}的情况")
+
+
 def test_a_large_list_adds_no_tokens_across_true_boundaries(with_jiebas_words, tokenizer, sample):
     gold = [words for path in (sample / "gold").iterdir() for words in read_gold(path)]
     assert crossing(with_jiebas_words, gold) <= crossing(tokenizer, gold)
