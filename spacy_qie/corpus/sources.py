@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from ..errors import InputError, QieError
+from ..errors import InputError, MissingError, QieError
 from ..files.opener import STANDARD_STREAM, display_name, open_bytes
 from .passages import Reader
 
@@ -73,7 +73,8 @@ def notices(before: list[Source], after: list[Source]) -> Iterator[str]:
     earlier, now = by_digest(before), by_digest(after)
     placed = {(source.path, source.digest) for source in before}
     new = [source for source in after if source.path and (source.path, source.digest) not in placed]
-    folders = {Path(source.path).parent for source in new if source.digest not in earlier}
+    added = [Path(source.path) for source in new if source.digest not in earlier]
+    folders, names = {path.parent for path in added}, {path.name for path in added}
     kinds = {
         "Counted once, since the index has the same text": [
             source for source in new if earlier.get(source.digest, now[source.digest]) is not source
@@ -84,7 +85,8 @@ def notices(before: list[Source], after: list[Source]) -> Iterator[str]:
         "Gone, but the text stays in the index": [
             source
             for source in now.values()
-            if Path(source.path).parent in folders and not Path(source.path).exists()
+            if ((path := Path(source.path)).parent in folders or path.name in names)
+            and not path.exists()
         ],
     }
     for what, sources in kinds.items():
@@ -107,6 +109,8 @@ def rereadable(name: str, folder: Path) -> Iterator[str]:
     if name != STANDARD_STREAM and Path(name).is_file():
         yield name
         return
+    if name != STANDARD_STREAM and not Path(name).exists():
+        raise MissingError(f"There is no file {display_name(name)}: check the link.")
     with tempfile.TemporaryDirectory(prefix=".qie-", dir=folder) as staging:
         copy = Path(staging, Path(name).name)
         with copy.open("wb") as target, open_bytes(name) as stream:

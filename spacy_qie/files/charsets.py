@@ -16,7 +16,7 @@ def encoding_of(data: bytes, name: str) -> str:
 
     plain = len(data) - len(data.lstrip(bytes(range(1, 128))))
     found = chardet.detect(
-        data[plain - plain % 1024 :],  # UTF-16 must stay in step
+        data[plain - plain % 2 :],  # UTF-16 must stay in step
         max_bytes=SAMPLE_BYTES,
         include_encodings=ENCODINGS,
         no_match_encoding="utf-8",

@@ -87,7 +87,7 @@ def _texts_in(
                 next(read_records(file, encoding, field), None)
             texts.append(file)
         except QieError as error:
-            left_out[suffix].append(str(error))
+            left_out[suffix + str(error).partition(": ")[2][:12]].append(str(error))  # by cause
     notes = [
         f"Left out {why[0]}" if len(why) == 1 else f"Left out {len(why):,} files like {why[0]}"
         for _, why in sorted(left_out.items(), reverse=True)

@@ -23,6 +23,7 @@ _LABEL = re.compile("(?i:idiom|prefab|proper|none)")
 _VALUE = re.compile(rf"|[-+]?\d[\d.,]*(?:[eE][-+]?\d+|%)?|{_LABEL.pattern}")
 _COUNT = re.compile(r"(\d{1,18}|\d{1,3}(?:[,\s]\d{3}){1,5})(?:\.00?)?")
 _TAG = re.compile(rf"[a-z][a-z\d_-]*|[A-Z][A-Z\d_-]*|{_LABEL.pattern}")
+_SHORT_TAG = re.compile("[a-z]{1,2}")
 # jieba's `word [count] [tag]`. A tag without a count is narrower, to spare 维生素 C and 华为 p40.
 _JIEBA_ROW = re.compile(
     r"(.*?[^\s，；]|[，；])(?:[\s，；]+(\d{1,18}))?"
@@ -31,8 +32,14 @@ _JIEBA_ROW = re.compile(
 # A shortcut for most rows, which reads them as `_row` would.
 _USUAL_ROW = re.compile(rf"([{HAN}]+)(?:( | ?\t ?)(\d{{1,18}})(?:\2([a-z]+))?)?")
 _LATIN_NAME = re.compile(rf"[^{HAN}]*[A-Za-zÀ-ɏ]")
-# A number that may or may not be part of the word: 小米 14 Pro, 云杉 n 5, 1、云杉.
-_UNCLEAR = re.compile(rf'[^\s"]*[{HAN}]\s+(\d+\s+[^\d\s]\S*|[a-z]+\s+\d+)|\d+[，、.]\s*[{HAN}].*')
+_UNCLEAR = re.compile(
+    rf"""[^\s"]*[{HAN}] ( \s+ \d+ \s+ [^\d\s] | \s+ [a-z']+ \s+ \d  # 小米 14 Pro, 云杉 n 5
+        | \s+ \d+ (\.\d | ,\d{{3}}) | /[a-z]+$                       # 云杉 0.5, 云杉/n
+        | [\s、；]+ [{HAN}] (?!.*\s\d+$|.*[）》”)]) )               # several words
+    | ( [(（]? \d+ [，、.)）\s] | [a-z]*'[a-z']+ \s ) \s* [{HAN}]     # 1、云杉, 'yun'shan 云杉
+    """,
+    re.VERBOSE,
+)
 _OPEN_QUOTE = re.compile(r'(?:^|[\t,;|]) ?"[^"\s,;|][^"]*$')  # of a cell that may go on below
 _DELIMITER = re.compile(r"[;|]|(?<!\d),|,(?![\d,]{1,20}-)")  # not the comma of 1,3-丁二烯
 _NOT_A_ROW = re.compile(r"\s*(?:# |// |```|sep=.$)|[\s,;|]*$")
@@ -81,9 +88,9 @@ def _entries(path: StrPath, encoding: str | None) -> Iterator[tuple[int, _Entry]
         elif not _NOT_A_ROW.match(line := line.lstrip("\ufeff")):  # joined files keep their BOMs
             entry = under_header(line) if under_header else _row(line, suffix)
             if not entry or ('"' in line and _OPEN_QUOTE.search(line)):
-                advice = 'in "quotes" if it has spaces or punctuation, and name any other columns'
+                advice = 'in "quotes" if it has spaces or punctuation. If there are other columns,'
                 problem = f"{line[:40]!r} is unclear. Write one word a line, {advice}"
-                raise line_error(path, number, f"{problem} in a header such as word,count,note.")
+                raise line_error(path, number, f'{problem} head that of the words "word".')
             if entry[0][0]:
                 yield number, entry
 
@@ -97,12 +104,20 @@ def _find_header(
         delimiter = next((mark for mark in DELIMITERS if mark in line), "\t")
         names = split_cells(line.rstrip(f" {delimiter}"), delimiter)
         if names[1:]:
-            if "word" not in (roles := _roles(names)):
+            roles, is_first = _roles(names), number == rows[0][0]
+            words = roles.count("word") + roles.count("kind")
+            # Below other rows, what reads well as a row needs a clear name in each cell.
+            is_row = not is_first and (words > 1 or not all(roles)) and _row(line, "")
+            if "word" not in roles or is_row:
                 break
-            if number > rows[0][0]:
+            if words > 1:
+                raise line_error(path, number, "two columns may hold the words. Rename one.")
+            if not is_first:
                 log.warning("Left out the title above line %d of %s.", number, display_name(path))
             return number, functools.partial(_named_cells, names, roles, delimiter)
     roles = _roles(re.split(r"[\s，；]+", rows[0][1].strip(f' "{DELIMITERS}'))) if rows else []
+    if "word" in roles[1:] and all(roles):
+        raise line_error(path, rows[0][0], "put the words first, or tabs between the columns.")
     return rows[0][0] if "word" in roles and all(roles) else 0, None
 
 
@@ -110,7 +125,8 @@ def _roles(names: list[str]) -> list[str | None]:
     """What each column holds, if `names` can be a header."""
     roles = [match and match.lastgroup for match in map(_COLUMN.fullmatch, names)]
     unknown = [name for name, role in zip(names, roles, strict=True) if not role]
-    if any(map(_VALUE.fullmatch, unknown)):
+    is_tagged = _HAS_HAN.match(names[0]) and any(map(_SHORT_TAG.fullmatch, unknown))  # 词语,n
+    if is_tagged or any(map(_VALUE.fullmatch, unknown)):
         return []
     # A kind of word names the column in `id,idiom`, but is a label in `脑洞大开,idiom`.
     if "word" not in roles and "kind" in roles and all(roles[: (column := roles.index("kind"))]):
@@ -130,8 +146,13 @@ def _named_cells(
     is_misplaced = word == names[column] or not (word or all(map(_VALUE.fullmatch, cells)))
     if is_misplaced or any(cells[len(names) :]):
         return None
-    count, tag = (cells[roles.index(role)] if role in roles else "" for role in ("count", "tag"))
-    return _entry(cells, column, count, tag)
+    count = cells[roles.index("count")] if "count" in roles else ""
+    row, _, label = _entry(cells, column, count, "")
+    if "tag" not in roles:  # None is also how Python writes an empty value
+        return row, count, None if label == "None" else label
+    lowered = [name.lower() for name in names]
+    tag = cells[lowered.index("label") if "label" in lowered else roles.index("tag")]
+    return row, count, tag or None
 
 
 def _row(line: str, suffix: str) -> _Entry | None:
@@ -143,13 +164,13 @@ def _row(line: str, suffix: str) -> _Entry | None:
     if not (count and tag) and _LATIN_NAME.fullmatch(word) and not _LABEL.fullmatch(tag or ""):
         word, count, tag = line, None, None  # Nova 7
     is_jieba = word != line and not word[1:].endswith((",", ";", "|"))
-    if suffix == ".csv" and "," in line and ";" not in line:
-        return _unnamed_cells(line, ",")
+    if not (count and tag) and _UNCLEAR.match(line[:250]):  # more than a word can have
+        return None
+    if suffix == ".csv" and "," in line and ";" not in line and not (is_jieba and count and tag):
+        return None if re.match(r"\d+,[\d,]+-", line) else _unnamed_cells(line, ",")  # 2,4-滴
     if not is_jieba and (delimiter := _DELIMITER.search(line)):
         # 7,5G网络 begins with a row's number, and 10,000小时 does not.
         return None if re.match(r"\d+,\d", line) else _unnamed_cells(line, delimiter[0])
-    if not (count and tag) and _UNCLEAR.fullmatch(line):
-        return None
     return (*split_cells(word, "\t"), count, tag), count, tag
 
 

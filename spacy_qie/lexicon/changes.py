@@ -1,6 +1,7 @@
 """Users' changes to the lexicon, from a file."""
 
 from collections.abc import Iterator
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,7 @@ def read_changes(
 ) -> dict[str, str]:
     """Each expression with its label, in the order of their last rows. `label` is the default."""
     changes: dict[str, str] = {}
+    check_expression("成语", label)  # so that no row is blamed for it
     for line, text, given in _rows(path, encoding):
         try:
             text, given = check_expression(text, given or label)
@@ -32,6 +34,11 @@ def _rows(path: str | Path, encoding: str | None) -> Iterator[tuple[int, Any, An
             yield line, record.get("text"), record.get("label")
     else:
         for line, word, count, tag in read_word_list(path, encoding):
-            # A row in jieba's format has a part of speech instead, after a count or as `i` or `nz`.
-            is_class = count is not None or (tag and tag.islower() and len(tag) <= 2)
-            yield line, word, None if is_class and str(tag).upper() not in LABELS else tag
+            given = None if not tag or _is_word_class(tag, count) else tag
+            yield line, word, given or ("NONE" if count == 0 else None)
+
+
+def _is_word_class(tag: str, count: int | None) -> bool:
+    """jieba's rows have one after a count, or as `i` or `nz`. A mistyped label is none."""
+    is_in_place = count is not None or (tag.islower() and len(tag) <= 4)
+    return is_in_place and tag.isascii() and not get_close_matches(tag.upper(), LABELS, cutoff=0.75)

@@ -258,3 +258,17 @@ def test_on_windows_counting_resumes_from_its_checkpoint(windows, monkeypatch):
     with pytest.raises(KeyboardInterrupt):
         build_index(files, "index", shard_size=1, jobs=1)
     assert build_index(files, "index", shard_size=1).cpr("一月") == (15, 15)
+
+
+def test_a_file_that_was_moved_and_edited_is_told_of(caplog):
+    add(save("old/a.txt", JAN))
+    Path("old").rename("new")
+    add(save("new/a.txt", JAN + FEB))
+    assert "Gone, but the text stays in the index: old" in caplog.text
+
+
+def test_a_dangling_link_is_named():
+    save("texts/a.txt", JAN)
+    Path("texts/b.txt").symlink_to("absent")
+    with pytest.raises(MissingError, match=r"b\.txt"):
+        add("texts")

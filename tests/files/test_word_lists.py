@@ -24,6 +24,8 @@ ROWS = {
     "云杉科技园\u30005   nt\t": ("云杉科技园", 5, "nt"),
     "凯特 nz": ("凯特", None, "nz"),
     "青禾Pro 50": ("青禾Pro", 50, None),
+    "哈利 波特 3": ("哈利 波特", 3, None),
+    "云杉（东区、西区）园": ("云杉（东区、西区）园", None, None),
     "小米 14": ("小米", 14, None),
     "小米 14 9 nz": ("小米 14", 9, "nz"),
     "小米 14\t9": ("小米 14", 9, None),
@@ -59,6 +61,18 @@ UNCLEAR = [
     "云杉 5 名词",
     "云杉 n 5",
     "1、云杉",
+    "  120 云杉",
+    "（1）云杉",
+    "云杉 1,000",
+    "云杉 0.5",
+    "云杉 1.0 n",
+    "云杉 5 n # 公司",
+    "云杉 n 100 v 20",
+    "云杉/n",
+    "'yun'shan 云杉",
+    "云杉 yun'shan 5",
+    "阿司匹林 药品",
+    "脑洞大开、躺平摆烂、云杉科技",
     '云杉\t5\t"note',
 ]
 
@@ -137,6 +151,10 @@ def test_word_lists_as_people_save_and_type_them(save, text):
         ("word,id\n云杉,0\nword,id\n台中,1", [("云杉", None, None), ("台中", None, None)]),
         ("词语 词频 词性\n云杉 5 n", [("云杉", 5, "n")]),
         ("词语\n云杉\n成语", [("云杉", None, None), ("成语", None, None)]),
+        ("word,note,type,label\n云杉,None,idiom,PROPER", [("云杉", None, "PROPER")]),
+        ("word,note\n云杉,None", [("云杉", None, None)]),
+        ("词语,n\n云杉,n", [("词语", None, "n"), ("云杉", None, "n")]),
+        ("云杉\n关键词\tkeyword", [("云杉", None, None), ("关键词", None, "keyword")]),
         ("", []),
     ],
 )
@@ -150,6 +168,23 @@ def test_a_header_names_the_columns(save, text, expected):
 def test_a_row_that_does_not_fit_its_header_is_refused(save, text):
     with pytest.raises(InputError, match="line 2: "):
         entries(save("words.csv", text))
+
+
+@pytest.mark.parametrize(
+    "text", ["成语,text\n一鼓作气,他一鼓作气", "序号 词语\n1 云杉", "2,4-滴,5", "1,3-丁二烯"]
+)
+def test_a_table_that_leaves_the_word_in_doubt_is_refused(save, text):
+    with pytest.raises(InputError, match="line 1: "):
+        entries(save("words.csv", text))
+
+
+def test_jiebas_row_is_read_in_a_csv_file_too(save):
+    assert entries(save("words.csv", "1,3-丁二烯 3 n")) == [("1,3-丁二烯", 3, "n")]
+
+
+def test_a_very_long_row_takes_linear_time(save):
+    with pytest.raises(InputError, match="unclear"):
+        entries(save("words.txt", "云、" * 500_000 + "）"))
 
 
 def test_json_is_refused(save):
@@ -179,3 +214,15 @@ def test_a_label_is_told_from_a_part_of_speech(save):
     path = save("changes.txt", "躺平摆烂 i\n脑洞大开 3 idiom\n云杉科技 5 PROPER\n青禾科技 5 ORG")
     labels = list(read_changes(path, "PREFAB").values())
     assert labels == ["PREFAB", "IDIOM", "PROPER", "PREFAB"]
+    assert read_changes(save("a.txt", "画蛇添足 0\n躺平摆烂 nrt")) == {
+        "画蛇添足": "NONE",
+        "躺平摆烂": "IDIOM",
+    }
+
+
+@pytest.mark.parametrize(
+    "text", ["躺平摆烂,3,NOEN", "躺平摆烂,PREFB,5", "词,词频,标签\n躺平,5,删除"]
+)
+def test_a_count_hides_no_wrong_label(save, text):
+    with pytest.raises(InputError, match="no label"):
+        read_changes(save("changes.csv", text))

@@ -58,8 +58,9 @@ class Offsets:
             self._without_spaces(start, end)
             for start, end in (readings[::-1] if utf16 else readings)
             if low <= start < end <= high
-            and self.text[start:end].strip()
-            and span.get("text") in (None, self.text[start:end])
+            and (piece := self.text[start:end]).strip()
+            # Some exports spell a line break out.
+            and span.get("text") in (None, piece, piece.replace("\n", "\\n"))
         ]
         # A reading that is off by a character or two tends to cut a token or take in punctuation.
         return max(

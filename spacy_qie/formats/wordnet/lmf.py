@@ -87,7 +87,7 @@ def read_ili_map(path: str) -> dict[str, str]:
 def to_xml(prefabs: Sequence[Prefab], ili: dict[str, str], about: dict[str, str]) -> str:
     """`about` holds the lexicon's id, label, email, license and version."""
     if not _XML_ID.fullmatch(about["id"]):
-        raise InputError("A lexicon's id is a letter, then letters, digits, _ . or -: check --id.")
+        raise InputError("A lexicon's id is a letter, then letters, digits, _ . or -: check `id=`.")
     if _NOT_XML.search("".join(about.values())):
         raise InputError("XML cannot hold control characters: check the lexicon's description.")
     lexicon = _Lexicon(about["id"], ili)
