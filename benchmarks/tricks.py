@@ -44,7 +44,7 @@ JOBS = {
     "filling a DocBin": (DOCS, "deque(map(docbin._empty(nlp).add, docs), 0)"),
 }
 NUMBA = "import numba, spacy_qie.kernels as kernels; from spacy_qie.kernels import insides"
-OURS = "from spacy_qie.pipeline import attributes, insides"
+OURS = "from spacy_qie.pipeline import insides"
 
 
 class Trick(NamedTuple):
@@ -88,17 +88,7 @@ def from_strings(self, batch, sentences=False):
 insides.DocMaker.__call__ = from_strings""",
     ),
     Trick(
-        "Quicker word attributes", "`nlp.pipe` on new words", f"{OURS}; attributes._QUICKER.clear()"
-    ),
-    Trick(
-        "Extensions written directly",
-        "`nlp.pipe`",
-        f"""{OURS}
-def through_spans(doc, start, end, names, values):
-    underscore = doc.char_span(start, end)._
-    for name, value in zip(names, values):
-        underscore.set(name, value)
-insides.set_values = through_spans""",
+        "Quicker word attributes", "`nlp.pipe` on new words", f"{OURS}; insides._QUICKER.clear()"
     ),
     Trick(
         "One analysis for our components",

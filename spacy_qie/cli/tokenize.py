@@ -47,7 +47,7 @@ def tokenize(
         from ..analyzer import Analyzer
         from ..formats.words import cut_lines
 
-        tokenizer = load_tokenizer(model, mode=mode, words=words, list_encoding=list_encoding)
         with output_file(output, inputs=[*texts.files, *filter(None, [words])]) as stream:
+            tokenizer = load_tokenizer(model, mode=mode, words=words, list_encoding=list_encoding)
             job = partial(cut_lines, separator=separator, search=search)
             stream.writelines(texts.run(Analyzer(tokenizer), job))

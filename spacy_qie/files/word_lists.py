@@ -88,9 +88,9 @@ def _entries(path: StrPath, encoding: str | None) -> Iterator[tuple[int, _Entry]
         elif not _NOT_A_ROW.match(line := line.lstrip("\ufeff")):  # joined files keep their BOMs
             entry = under_header(line) if under_header else _row(line, suffix)
             if not entry or ('"' in line and _OPEN_QUOTE.search(line)):
-                advice = 'in "quotes" if it has spaces or punctuation. If there are other columns,'
+                advice = 'in "quotes" if it has spaces or punctuation. If there are more columns,'
                 problem = f"{line[:40]!r} is unclear. Write one word a line, {advice}"
-                raise line_error(path, number, f'{problem} head that of the words "word".')
+                raise line_error(path, number, f'{problem} add a header such as "word,note".')
             if entry[0][0]:
                 yield number, entry
 

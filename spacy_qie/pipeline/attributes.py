@@ -2,17 +2,14 @@
 
 import re
 import unicodedata
-from collections.abc import Callable
 from functools import cache, partial
-from operator import itemgetter
 
 from spacy import attrs
-from spacy.lang import lex_attrs
 from spacy.lang.zh.stop_words import STOP_WORDS
 from spacy.vocab import Vocab
 
 from ..text.folding import Folding
-from .insides import lexeme_getters
+from .insides import lexeme_getters, quicken
 
 _NUMERALS = "〇○零一二两三四五六七八九十廿卅百千万亿兆壹贰叁肆伍陆柒捌玖拾佰仟"
 _AMOUNT = (
@@ -23,44 +20,11 @@ _NOT_NUMBERS = frozenset(["万一", "一一", "万万", "陆", "拾", "零点", 
 _QUOTES = frozenset("\"'`＂＇「」『』﹁﹂﹃﹄〝〞")
 
 
-def _unless_letters(getter: Callable[[str], bool]) -> Callable[[str], bool]:
-    return lambda text: not text.isalpha() and getter(text)
-
-
-def _shape(text: str) -> str:
-    is_lower = text.isalpha() and (text + "a").islower()  # which holds for Han characters too
-    return "xxxx"[: len(text)] if is_lower and len(text) < 100 else lex_attrs.word_shape(text)
-
-
-# New words take much of the time on fresh text, so these stand in for spaCy's slower functions.
-_QUICKER = {
-    lex_attrs.lower: str.lower,
-    lex_attrs.prefix: itemgetter(0),
-    lex_attrs.suffix: itemgetter(slice(-3, None)),
-    lex_attrs.is_alpha: str.isalpha,
-    lex_attrs.is_ascii: str.isascii,
-    lex_attrs.is_digit: str.isdigit,
-    lex_attrs.is_lower: str.islower,
-    lex_attrs.is_space: str.isspace,
-    lex_attrs.is_title: str.istitle,
-    lex_attrs.is_upper: str.isupper,
-    lex_attrs.word_shape: _shape,
-} | {
-    getter: _unless_letters(getter)
-    for getter in (
-        lex_attrs.is_punct,
-        lex_attrs.is_currency,
-        lex_attrs.like_url,
-        lex_attrs.like_email,
-    )
-}
-
-
 def add_lexical_attributes(vocab: Vocab, folding: Folding) -> None:
     if vocab.lang != "zh":
         return
     getters = lexeme_getters(vocab)
-    getters |= {attr: _QUICKER.get(getter, getter) for attr, getter in getters.items()}
+    quicken(getters)
     opening, closing = _of_category("Ps"), _of_category("Pe")
     opening_quotes, closing_quotes = _of_category("Pi"), _of_category("Pf")
     # A single character is not folded, since 呆 is no stop word for sharing a class with 待.

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 from spacy.attrs import DEP, ENT_IOB, IDX, LEMMA, LENGTH, MORPH, POS, SENT_START, TAG
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span
 
 from ..analysis import Analysis, Expression
 from ..errors import InputError
@@ -15,7 +15,7 @@ from ..text.batch import OPEN, SOLID, Batch, decode
 from ..text.characters import plain_characters
 from ..tokenizer.rules import apply_rules
 from ..tokenizer.tokenizer import Tokenizer
-from .insides import copy_context, get_values, set_spans, set_values
+from .insides import copy_context, set_spans
 
 _ANNOTATIONS = [SENT_START, TAG, POS, MORPH, LEMMA, DEP, ENT_IOB]
 _EXTENSIONS = Expression._fields[4:]
@@ -55,8 +55,14 @@ def write_expressions(doc: Doc, key: str, found: Iterable[Expression]) -> None:
     spans: list[Any] = []
     for _, start, end, label, *values in found:
         spans.append(doc.char_span(start, end, label))
-        set_values(doc, start, end, _EXTENSIONS, values if values[-1] is not None else values[:3])
+        set_values(spans[-1], _EXTENSIONS, values if values[-1] is not None else values[:3])
     set_spans(doc, key, spans)
+
+
+def set_values(span: Span, names: Iterable[str], values: Iterable[Any]) -> None:
+    underscore = span._
+    for name, value in zip(names, values, strict=False):
+        setattr(underscore, name, value)
 
 
 def analysis_of(doc: Doc, text: str) -> Analysis:
@@ -65,12 +71,11 @@ def analysis_of(doc: Doc, text: str) -> Analysis:
         raise InputError(
             f'This pipeline does not set doc.spans["{SPANS_KEY}"]: name one that does.'
         )
-    expressions = [
-        Expression(text[start:end], start, end, label, *get_values(doc, start, end, _EXTENSIONS))
-        for start, end, label in (
-            (s.start_char, s.end_char, s.label_) for s in doc.spans[SPANS_KEY]
-        )
-    ]
+    expressions = []
+    for span in doc.spans[SPANS_KEY]:
+        start, end, underscore = span.start_char, span.end_char, span._
+        values: list[Any] = [getattr(underscore, name, None) for name in _EXTENSIONS]
+        expressions.append(Expression(text[start:end], start, end, span.label_, *values))
     starts, ends = token_edges(doc)
     opens = (doc.to_array(SENT_START) == 1).tolist()
     return Analysis(text, expressions, starts.tolist(), ends.tolist(), opens)

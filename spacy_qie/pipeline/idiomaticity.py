@@ -13,7 +13,7 @@ from ..files.parts import Sources, StoredAsFiles
 from ..files.pipelines import DEFAULT_PIPELINE, SCORER, component_folder
 from ..idiomaticity.scorer import Scorer
 from ..idiomaticity.scores import SCORES, ScoreReport, Scores
-from .insides import get_values, set_values
+from .docs import set_values
 
 if TYPE_CHECKING:
     from ..corpus.index import CorpusIndex
@@ -44,10 +44,8 @@ class IdiomaticityScorer(StoredAsFiles):
 
     def __call__(self, doc: Doc) -> Doc:
         for span in doc.spans.get(self.spans_key, ()):
-            start, end = span.start_char, span.end_char
-            (canonical,) = get_values(doc, start, end, ["canonical"])
-            scores, percentiles = self.scorer.rate(canonical or span.text)
-            set_values(doc, start, end, _EXTENSIONS, (*scores, percentiles.copy()))
+            scores, percentiles = self.scorer.rate(standard_form(span))
+            set_values(span, _EXTENSIONS, (*scores, percentiles.copy()))
         return doc
 
     def scores(self, text: str) -> Scores:
@@ -97,3 +95,7 @@ class IdiomaticityScorer(StoredAsFiles):
 
     def _read(self, sources: Sources) -> Scorer:
         return Scorer.load(sources).with_index(self._index)
+
+
+def standard_form(span: Span) -> str:
+    return getattr(span._, "canonical", None) or span.text

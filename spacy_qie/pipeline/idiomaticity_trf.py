@@ -7,7 +7,7 @@ from typing import Any, cast
 
 import torch
 from spacy.language import Language
-from spacy.tokens import Doc, Span
+from spacy.tokens import Doc
 
 from ..errors import InputError, MissingError, StorageError
 from ..files.opener import StrPath
@@ -16,7 +16,7 @@ from ..idiomaticity.compositeness import SenseVectors
 from ..idiomaticity.contextual import ContextualScorer
 from ..idiomaticity.encoder import Encoder, missing_model
 from ..idiomaticity.opacity import OpacityModel
-from .idiomaticity import IdiomaticityScorer
+from .idiomaticity import IdiomaticityScorer, standard_form
 
 _WEIGHTS = "model"
 
@@ -46,7 +46,7 @@ class TransformerScorer(IdiomaticityScorer):
 
     def __call__(self, doc: Doc) -> Doc:
         if spans := list(super().__call__(doc).spans.get(self.spans_key, ())):
-            places = [(s.start_char, s.end_char, _standard_form(s)) for s in spans]
+            places = [(s.start_char, s.end_char, standard_form(s)) for s in spans]
             values = self.contextual.in_context(doc.text, places)
             for span, value in zip(spans, values, strict=True):
                 span._.compositeness = value
@@ -96,7 +96,3 @@ class TransformerScorer(IdiomaticityScorer):
                 f"BERT's weights cannot be read ({' '.join(str(error).split()):.100}): "
                 "install or train the pipeline again."
             ) from error
-
-
-def _standard_form(span: Span) -> str:
-    return getattr(span._, "canonical", None) or span.text

@@ -4,13 +4,15 @@ docs/speed.md says what each trick buys, as `benchmarks.tricks` measures it.
 """
 
 import struct
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
 import srsly
 from spacy.attrs import IDX, SENT_START, SPACY
+from spacy.lang import lex_attrs
 from spacy.language import Language
 from spacy.strings import hash_string  # type: ignore[attr-defined]
 from spacy.symbols import IDS
@@ -115,18 +117,6 @@ def _murmur(data: bytes, start: int, end: int) -> np.uint64:
     return state ^ state >> _R
 
 
-def set_values(doc: Doc, start: int, end: int, names: Iterable[str], values: Iterable[Any]) -> None:
-    """Set the extensions of the span on these characters."""
-    data: dict[Any, Any] = doc.user_data
-    for name, value in zip(names, values, strict=False):
-        data["._.", name, start, end] = value
-
-
-def get_values(doc: Doc, start: int, end: int, names: Iterable[str]) -> list[Any]:
-    data: dict[Any, Any] = doc.user_data
-    return [data.get(("._.", name, start, end)) for name in names]
-
-
 def set_spans(doc: Doc, key: str, spans: Sequence[Span]) -> None:
     """These stay on their characters when tokens are merged or split, unlike spaCy's own."""
     groups: Any = doc.spans
@@ -217,6 +207,43 @@ def copy_context(source: Doc, target: Doc) -> None:
 def lexeme_getters(vocab: Vocab) -> dict[int, Any]:
     """The function that computes each attribute of a new word. Changes to it take effect."""
     return vocab.lex_attr_getters  # type: ignore[attr-defined]
+
+
+def quicken(getters: dict[int, Any]) -> None:
+    getters |= {attr: _QUICKER.get(getter, getter) for attr, getter in getters.items()}
+
+
+def _unless_letters(getter: Callable[[str], bool]) -> Callable[[str], bool]:
+    return lambda text: not text.isalpha() and getter(text)
+
+
+def _shape(text: str) -> str:
+    is_lower = text.isalpha() and (text + "a").islower()  # which holds for Han characters too
+    return "xxxx"[: len(text)] if is_lower and len(text) < 100 else lex_attrs.word_shape(text)
+
+
+# New words take much of the time on fresh text, so these stand in for spaCy's slower functions.
+_QUICKER = {
+    lex_attrs.lower: str.lower,
+    lex_attrs.prefix: itemgetter(0),
+    lex_attrs.suffix: itemgetter(slice(-3, None)),
+    lex_attrs.is_alpha: str.isalpha,
+    lex_attrs.is_ascii: str.isascii,
+    lex_attrs.is_digit: str.isdigit,
+    lex_attrs.is_lower: str.islower,
+    lex_attrs.is_space: str.isspace,
+    lex_attrs.is_title: str.istitle,
+    lex_attrs.is_upper: str.isupper,
+    lex_attrs.word_shape: _shape,
+} | {
+    getter: _unless_letters(getter)
+    for getter in (
+        lex_attrs.is_punct,
+        lex_attrs.is_currency,
+        lex_attrs.like_url,
+        lex_attrs.like_email,
+    )
+}
 
 
 def change_class(nlp: Language, subclass: type[Language]) -> None:

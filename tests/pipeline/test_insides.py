@@ -29,14 +29,6 @@ def test_the_hashes_are_spacys_so_that_no_doc_is_made_twice(fresh_nlp, monkeypat
     assert len(made) == 2 * (len(TEXTS) + 1)
 
 
-def test_values_are_those_of_the_extensions(nlp):
-    span = (doc := nlp.make_doc("我们好"))[:1]
-    insides.set_values(doc, 0, 2, ["canonical"], ["咱们"])
-    span._.match = "exact"
-    assert span._.canonical == "咱们"
-    assert insides.get_values(doc, 0, 2, ["match", "cpr"]) == ["exact", None]
-
-
 def test_a_context_moves_to_another_doc():
     @spacy.Language.component("copy_with_context")
     def copy(doc):

@@ -14,7 +14,7 @@ from spacy.tokens import Doc
 from spacy.training import Example
 
 from spacy_qie.errors import InputError, QieError
-from spacy_qie.pipeline import attributes
+from spacy_qie.pipeline import insides
 
 OURS = {"nlp": {"tokenizer": {"@tokenizers": "spacy_qie.CprTokenizer.v1"}}}
 
@@ -168,7 +168,7 @@ def test_the_quicker_attributes_equal_those_of_spacy(nlp):
 
 @given(st.text(min_size=1, max_size=6))
 def test_each_stand_in_equals_spacys_function_on_any_text(text):
-    assert all(quick(text) == plain(text) for plain, quick in attributes._QUICKER.items())
+    assert all(quick(text) == plain(text) for plain, quick in insides._QUICKER.items())
 
 
 def test_every_opening_mark_of_unicode_is_left_punctuation(nlp):
