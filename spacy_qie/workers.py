@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, TypeVar
 T = TypeVar("T")
 R = TypeVar("R")
 MOST_THREADS = 8  # by default, since each holds about half a gigabyte when it counts
-BATCH_SIZE = 1 << 16  # characters: enough to pay for a task, and few enough for the cache
+BATCH_SIZE = 1 << 15  # characters: enough to pay for a task, and few enough for the cache
 _ITEM_COST = 3  # the margin of a text
 
 
