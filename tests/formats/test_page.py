@@ -37,8 +37,8 @@ def visit(browser, qie, save):
         )
         address = Path("a.html").resolve().as_uri()
         pages.append(page := browser.new_page(offline=True, **device))
-        page.on("pageerror", problems.append)
-        page.on("console", problems.append)
+        page.on("pageerror", lambda error: problems.append(error))
+        page.on("console", lambda message: problems.append(message))
         page.on("request", lambda request: request.url == address or problems.append(request))
         page.goto(address)
         return page
