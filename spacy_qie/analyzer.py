@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, pairwise
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -89,8 +89,8 @@ class Analyzer:
         found = self.detector.find(batch) if self.detector else {}
         if self.marks_sentences:
             mark_sentences(batch.sheet)
-        for expressions in found.values() if self.scorer else ():
-            expressions[:] = map(self._scored, expressions)
+        if scorer := self.scorer:
+            return {text: [_scored(each, scorer) for each in own] for text, own in found.items()}
         return found
 
     def _analyze(self, batch: Batch) -> Iterator[Analysis]:
@@ -109,10 +109,6 @@ class Analyzer:
         batches = tokenizer.read_batches(texts)
         results = in_threads(lambda batch: finish(tokenizer.settle(batch)), batches, helpers)
         return chain.from_iterable(results)
-
-    def _scored(self, found: Expression) -> Expression:
-        scores, percentiles = cast(Scorer, self.scorer).rate(found.canonical)
-        return Expression(*found[:7], *scores, percentiles.copy())
 
 
 def load(pipeline: str | Path = DEFAULT_PIPELINE, *, exclude: Iterable[str] = ()) -> Analyzer:
@@ -140,6 +136,11 @@ def load(pipeline: str | Path = DEFAULT_PIPELINE, *, exclude: Iterable[str] = ()
 
 def _detector(config: dict[str, Any]) -> Detector:
     return Detector(Settings(*map(config.__getitem__, Settings._fields)), config["labels"])
+
+
+def _scored(found: Expression, scorer: Scorer) -> Expression:
+    scores, percentiles = scorer.rate(found.canonical)
+    return Expression(*found[:7], *scores, percentiles.copy())
 
 
 def _analyses(

@@ -22,15 +22,16 @@ from . import cache
 AHEAD = 12  # how many reads in advance to prefetch
 LANES = 32  # items that `equal_bits` compares at once, on any processor
 # Without `_nrt`, code allocates nothing and counts no references. Its caller passes the arrays.
-_OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
+_OPTIONS: dict[str, Any] = {"error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
 
 
 def kernel(function: Any = None, **options: Any) -> Any:
     """Compile on first use, and keep the result on disk. It releases the GIL."""
     if function is None:
         return partial(kernel, **options)
-    compiled = numba.njit(function, nogil=True, **_OPTIONS | options)
-    compiled._cache = _Cache(function, options.get("_nrt", _OPTIONS["_nrt"]))
+    options = _OPTIONS | options
+    compiled = numba.njit(function, nogil=True, **options)
+    compiled._cache = _Cache(function, options["_nrt"])
     return compiled
 
 

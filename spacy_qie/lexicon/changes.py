@@ -9,7 +9,7 @@ from ..errors import InputError
 from ..files.opener import line_error
 from ..files.records import file_kind, read_jsonl
 from ..files.word_lists import read_word_list
-from .entries import LABELS, check_expression
+from .entries import LABELS, check_expression, check_label
 
 
 def read_changes(
@@ -17,7 +17,7 @@ def read_changes(
 ) -> dict[str, str]:
     """Each expression with its label, in the order of their last rows. `label` is the default."""
     changes: dict[str, str] = {}
-    check_expression("成语", label)  # so that no row is blamed for it
+    check_label(label)  # so that no row is blamed for it
     for line, text, given in _rows(path, encoding):
         try:
             text, given = check_expression(text, given or label)

@@ -143,10 +143,15 @@ def check_expression(text: Any, label: Any) -> tuple[str, str]:
         raise InputError(f"An expression has 2 to {MAX_LENGTH} characters, not {text!r:.50}.")
     if len(text.strip().splitlines()) > 1:
         raise InputError(f"An expression lies on one line, unlike {text!r:.50}.")
+    label = check_label(label)
+    to_codes(text)
+    return text.strip(), label
+
+
+def check_label(label: Any) -> str:
     if not isinstance(label, str) or label.strip().upper() not in LABELS:
         raise InputError(f"There is no label {label!r:.50}: use one of {', '.join(LABELS)}.")
-    to_codes(text)
-    return text.strip(), label.strip().upper()
+    return label.strip().upper()
 
 
 def read_entries(path: str | Path) -> Iterator[Entry]:

@@ -65,6 +65,10 @@ def set_values(span: Span, names: Iterable[str], values: Iterable[Any]) -> None:
         setattr(underscore, name, value)
 
 
+def standard_form(span: Span) -> str:
+    return getattr(span._, "canonical", None) or span.text
+
+
 def analysis_of(doc: Doc, text: str) -> Analysis:
     """A value that the pipeline does not set is None."""
     if SPANS_KEY not in doc.spans:
@@ -106,7 +110,7 @@ def split_tokens(doc: Doc, offsets: Collection[int], in_place: bool) -> Doc:
 def _is_annotated(doc: Doc, spans_key: str) -> bool:
     others = (group for key, group in doc.spans.items() if key != spans_key)
     values = doc.to_array(_ANNOTATIONS).ravel()[1:]  # the first token always starts a sentence
-    return bool(doc.tensor.size or np.count_nonzero(values) or (doc.spans and any(others)))
+    return bool(doc.tensor.size or np.count_nonzero(values) or any(others))
 
 
 def _rebuilt(doc: Doc, pieces: dict[int, list[str]]) -> Doc:

@@ -13,7 +13,7 @@ from ..files.parts import Sources, StoredAsFiles
 from ..files.pipelines import DEFAULT_PIPELINE, SCORER, component_folder
 from ..idiomaticity.scorer import Scorer
 from ..idiomaticity.scores import SCORES, ScoreReport, Scores
-from .docs import set_values
+from .docs import set_values, standard_form
 
 if TYPE_CHECKING:
     from ..corpus.index import CorpusIndex
@@ -95,7 +95,3 @@ class IdiomaticityScorer(StoredAsFiles):
 
     def _read(self, sources: Sources) -> Scorer:
         return Scorer.load(sources).with_index(self._index)
-
-
-def standard_form(span: Span) -> str:
-    return getattr(span._, "canonical", None) or span.text

@@ -16,7 +16,8 @@ from ..idiomaticity.compositeness import SenseVectors
 from ..idiomaticity.contextual import ContextualScorer
 from ..idiomaticity.encoder import Encoder, missing_model
 from ..idiomaticity.opacity import OpacityModel
-from .idiomaticity import IdiomaticityScorer, standard_form
+from .docs import standard_form
+from .idiomaticity import IdiomaticityScorer
 
 _WEIGHTS = "model"
 

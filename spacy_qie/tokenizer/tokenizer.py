@@ -128,8 +128,7 @@ class Tokenizer(StoredAsFiles):
 
     def cut(self, text: str, *, search: bool = False) -> list[str]:
         """The words and whitespace of `text`. `search` puts the words inside each before it."""
-        steps = self._steps or self._prepare()
-        batch = steps.settle(steps.read((text,)))
+        batch = self.tokenize((text,))
         (words,) = self.search_words(batch) if search else words_of(batch)
         return words
 

@@ -83,8 +83,8 @@ def check_word(word: object) -> str:
 
 def _news(batch: Batch, model: Model) -> np.ndarray:
     """What each text of the batch, as a word, has to tell the model."""
-    cuts, starts = batch.sheet["is_cut"].cumsum(), np.array(batch.origins()[:-1])
-    gaps, slots = np.diff(batch.origins()) - MARGIN - 1, model.slots(batch.sheet)
+    origins, cuts = np.array(batch.origins()), batch.sheet["is_cut"].cumsum()
+    starts, gaps, slots = origins[:-1], np.diff(origins) - MARGIN - 1, model.slots(batch.sheet)
     is_seen = slots[gaps.clip(max=len(slots) - 1), starts] > 0
     return (_SPLIT * (cuts[starts + gaps] > cuts[starts]) + _UNSEEN * ~is_seen).astype(np.uint8)
 

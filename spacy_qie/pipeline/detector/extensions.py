@@ -5,6 +5,7 @@ import warnings
 from spacy.tokens import Span
 
 from ...lexicon import glosses
+from ..docs import standard_form
 
 
 def register_extensions() -> None:
@@ -17,11 +18,11 @@ def register_extensions() -> None:
 
 
 def get_pinyin(span: Span) -> str | None:
-    return glosses.pinyin(span._.canonical or span.text) if _has_dictionary() else None
+    return glosses.pinyin(standard_form(span)) if _has_dictionary() else None
 
 
 def get_gloss(span: Span) -> str | None:
-    return glosses.gloss(span._.canonical or span.text) if _has_dictionary() else None
+    return glosses.gloss(standard_form(span)) if _has_dictionary() else None
 
 
 def _has_dictionary() -> bool:
