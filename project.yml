@@ -13,14 +13,18 @@ vars:
   corpus: ${vars.data}/corpus
   dictionaries: ${vars.data}/lexicon
   gold: ${vars.data}/gold
+  written: assets/labels/written/train # our own labelled sentences
   tokenizer_gold: ${vars.build}/labels # or your own gold, to train to your own standard
+  tagger_gold: ${vars.build}/labels # the same for word classes and names
   opacity: assets/opacity.npz # fitted weights, or a TSV of labels to fit them on
   pkuseg: zh_core_web_sm # a teacher, or none
+  lac: none # a teacher: the Python of an environment that has LAC, as docs/training.md says
   # How much work to do
-  layers: 6 # of BERT, in the teacher
-  tuning: 700000 # characters that the teacher is tuned on
-  labelled: 2000000 # characters that the teachers label at random
-  doubted: 1600000 # and where the draft is unsure
+  layers: 8 # of BERT, in the teacher
+  tuning: 1000000 # characters that the teacher is tuned on
+  labelled: 6000000 # characters that the teachers label, mostly in sentences with new names
+  doubted: 3000000 # and where the draft is unsure
+  passages: 1260000 # and in whole passages, for finding new words
   detector_steps: 1500
   score_contexts: 2 # occurrences of each expression that BERT reads
   score_limit: 0 # 0 scores every expression
@@ -32,7 +36,7 @@ vars:
   my_dev: assets/sample/gold/dev.txt
 
 # A git asset needs its parent folder.
-directories: [assets/corpus, assets/lexicon]
+directories: [assets/corpus, assets/lexicon/words]
 
 assets:
   - dest: assets/corpus/xinwenlianbo
@@ -77,6 +81,44 @@ assets:
   - dest: assets/lexicon/omw/wn-data-qcn.tab
     url: https://raw.githubusercontent.com/omwn/omw-data/f75be19ec590da12a7a5665e361690b5badb7a25/wns/cwn/wn-data-qcn.tab
     checksum: dd455885ca6f6fc4bd599762a634d072
+  - dest: assets/gold/entities/train.iob2
+    url: https://raw.githubusercontent.com/UniversalNER/UNER_Chinese-GSD/2a0c196d7a54d41119fd069874e976a58f0d7dad/zh_gsd-ud-train.iob2
+  - dest: assets/lexicon/words/THUOCL_IT.txt
+    url: https://raw.githubusercontent.com/thunlp/THUOCL/a30ce79d895d01ab5132a5c74c29703ff7efb4cc/data/THUOCL_IT.txt
+  - dest: assets/lexicon/words/THUOCL_animal.txt
+    url: https://raw.githubusercontent.com/thunlp/THUOCL/a30ce79d895d01ab5132a5c74c29703ff7efb4cc/data/THUOCL_animal.txt
+  - dest: assets/lexicon/words/THUOCL_caijing.txt
+    url: https://raw.githubusercontent.com/thunlp/THUOCL/a30ce79d895d01ab5132a5c74c29703ff7efb4cc/data/THUOCL_caijing.txt
+  - dest: assets/lexicon/words/THUOCL_car.txt
+    url: https://raw.githubusercontent.com/thunlp/THUOCL/a30ce79d895d01ab5132a5c74c29703ff7efb4cc/data/THUOCL_car.txt
+  - dest: assets/lexicon/words/THUOCL_diming.txt
+    url: https://raw.githubusercontent.com/thunlp/THUOCL/a30ce79d895d01ab5132a5c74c29703ff7efb4cc/data/THUOCL_diming.txt
+  - dest: assets/lexicon/words/THUOCL_food.txt
+    url: https://raw.githubusercontent.com/thunlp/THUOCL/a30ce79d895d01ab5132a5c74c29703ff7efb4cc/data/THUOCL_food.txt
+  - dest: assets/lexicon/words/THUOCL_law.txt
+    url: https://raw.githubusercontent.com/thunlp/THUOCL/a30ce79d895d01ab5132a5c74c29703ff7efb4cc/data/THUOCL_law.txt
+  - dest: assets/lexicon/words/THUOCL_lishimingren.txt
+    url: https://raw.githubusercontent.com/thunlp/THUOCL/a30ce79d895d01ab5132a5c74c29703ff7efb4cc/data/THUOCL_lishimingren.txt
+  - dest: assets/lexicon/words/THUOCL_medical.txt
+    url: https://raw.githubusercontent.com/thunlp/THUOCL/a30ce79d895d01ab5132a5c74c29703ff7efb4cc/data/THUOCL_medical.txt
+  - dest: assets/lexicon/words/names_ancient.txt
+    url: https://raw.githubusercontent.com/wainshine/Chinese-Names-Corpus/47d4af8d816f6212787ddfc49173cac3b994b58d/Chinese_Names_Corpus/Ancient_Names_Corpus（25W）.txt
+  - dest: assets/lexicon/words/names_japanese.txt
+    url: https://raw.githubusercontent.com/wainshine/Chinese-Names-Corpus/47d4af8d816f6212787ddfc49173cac3b994b58d/Japanese_Names_Corpus/Japanese_Names_Corpus（18W）.txt
+  - dest: assets/lexicon/words/places_prc.provinces.txt
+    url: https://raw.githubusercontent.com/modood/Administrative-divisions-of-China/57a0aa9cef47169a2eb74cf057b0245052a34e8c/dist/provinces.csv
+  - dest: assets/lexicon/words/places_prc.cities.txt
+    url: https://raw.githubusercontent.com/modood/Administrative-divisions-of-China/57a0aa9cef47169a2eb74cf057b0245052a34e8c/dist/cities.csv
+  - dest: assets/lexicon/words/places_prc.areas.txt
+    url: https://raw.githubusercontent.com/modood/Administrative-divisions-of-China/57a0aa9cef47169a2eb74cf057b0245052a34e8c/dist/areas.csv
+  - dest: assets/lexicon/words/places_prc.streets.txt
+    url: https://raw.githubusercontent.com/modood/Administrative-divisions-of-China/57a0aa9cef47169a2eb74cf057b0245052a34e8c/dist/streets.csv
+  - dest: assets/lexicon/words/mcbopomofo.txt
+    url: https://raw.githubusercontent.com/openvanilla/McBopomofo/73d0379eca621377fb46416ceb4a7dc9bb576d47/Source/Data/phrase.occ
+  - dest: assets/lexicon/words/zhwiki_titles
+    git: { repo: "https://github.com/zispace/hanzi-words-zhwiki", branch: main, path: dict/zhwiki/main }
+  - dest: assets/lexicon/words/zhwiktionary_titles
+    git: { repo: "https://github.com/zispace/hanzi-words-zhwiki", branch: main, path: dict/zhwiktionary/main }
   - dest: assets/cwn
     description: Chinese Wordnet. Free for academic use only, and not to be passed on
     extra: true
@@ -91,7 +133,11 @@ workflows:
     - label
     - draft
     - label-doubted
+    - substitute
     - tokenizer
+    - tagger
+    - label-passages
+    - finder
     - lexicon
     - scores
     - examples
@@ -111,7 +157,9 @@ commands:
       - >-
         python -m spacy project run all . --vars.data assets/sample --vars.build training/demo
         --vars.name qie_demo --vars.pkuseg none --vars.tuning 3000 --vars.layers 1
-        --vars.labelled 6000 --vars.doubted 1000 --vars.detector_steps 100 --vars.score_limit 40
+        --vars.labelled 6000 --vars.doubted 1000 --vars.passages 9000
+        --vars.written assets/labels/written/dev/news.txt
+        --vars.detector_steps 100 --vars.score_limit 40
 
   - name: prepare
     help: Check the data and the assets, and convert the gold
@@ -137,24 +185,27 @@ commands:
     outputs: ["${vars.build}/characters.npz"]
 
   - name: lists
-    help: List the dictionaries' words and idioms
+    help: List the words, names and idioms of the dictionaries and the public lists
     script:
-      - python -m spacy_qie.step spacy_qie train words -o "${vars.build}/words"
+      - >-
+        python -m spacy_qie.step spacy_qie train words --lists "${vars.dictionaries}/words"
+        --written "${vars.written}" -o "${vars.build}/lists"
       - >-
         python -m spacy_qie.step spacy_qie train idioms --dictionaries "${vars.dictionaries}"
         --labels assets/labels/expressions.tsv -o "${vars.build}/idioms.txt"
     deps: ["${vars.dictionaries}", assets/labels]
-    outputs: ["${vars.build}/words", "${vars.build}/idioms.txt"]
+    outputs: ["${vars.build}/lists", "${vars.build}/idioms.txt"]
 
   - name: label
     help: Tune the BERT teacher, and have the teachers label a sample of the corpus
     script:
       - >-
         python -m spacy_qie.step spacy_qie train labels "${vars.corpus}"
-        --gold "${vars.build}/gold/train.txt" --pkuseg "${vars.pkuseg}" --tuning ${vars.tuning}
-        --layers ${vars.layers} --cache "${vars.cache}/teacher" --characters ${vars.labelled}
-        -o "${vars.build}/labels/any.txt"
-    deps: ["${vars.build}/gold/train.txt", "${vars.corpus}"]
+        --gold "${vars.build}/gold/train.txt" --written "${vars.written}"
+        --pkuseg "${vars.pkuseg}" --lac "${vars.lac}" --tuning ${vars.tuning}
+        --layers ${vars.layers} --cache "${vars.cache}/teacher"
+        --characters ${vars.labelled} -o "${vars.build}/labels/any.txt"
+    deps: ["${vars.build}/gold/train.txt", "${vars.corpus}", assets/labels/written]
     outputs: ["${vars.build}/labels/any.txt"]
 
   - name: draft
@@ -163,8 +214,9 @@ commands:
       - >-
         python -m spacy_qie.step spacy assemble configs/tokenizer.cfg "${vars.build}/draft"
         --paths.index "${vars.build}/index" --paths.gold "${vars.build}/labels/any.txt"
-        --paths.word_lists "${vars.build}/words"
-    deps: ["${vars.build}/index/index.json", "${vars.build}/labels/any.txt", "${vars.build}/words"]
+        --paths.word_lists "${vars.build}/lists/words" --initialize.tokenizer.epochs 2
+        --paths.clue_lists "${vars.build}/lists/clues"
+    deps: ["${vars.build}/index/index.json", "${vars.build}/labels/any.txt", "${vars.build}/lists"]
     outputs: ["${vars.build}/draft/tokenizer"]
 
   - name: label-doubted
@@ -172,11 +224,23 @@ commands:
     script:
       - >-
         python -m spacy_qie.step spacy_qie train labels "${vars.corpus}"
-        --gold "${vars.build}/gold/train.txt" --pkuseg "${vars.pkuseg}" --tuning ${vars.tuning}
-        --layers ${vars.layers} --cache "${vars.cache}/teacher" --draft "${vars.build}/draft"
-        --characters ${vars.doubted} -o "${vars.build}/labels/doubted.txt"
+        --gold "${vars.build}/gold/train.txt" --written "${vars.written}"
+        --pkuseg "${vars.pkuseg}" --lac "${vars.lac}" --tuning ${vars.tuning}
+        --layers ${vars.layers} --cache "${vars.cache}/teacher"
+        --draft "${vars.build}/draft" --characters ${vars.doubted}
+        -o "${vars.build}/labels/doubted.txt"
     deps: ["${vars.build}/draft/tokenizer", "${vars.corpus}"]
     outputs: ["${vars.build}/labels/doubted.txt"]
+
+  - name: substitute
+    help: Add our own sentences, and copies of all with other names and numbers in them
+    script:
+      - >-
+        python -m spacy_qie.step spacy_qie train substitutes "${vars.build}/labels/any.txt"
+        "${vars.build}/labels/doubted.txt" --written "${vars.written}"
+        --names "${vars.build}/lists/names" -o "${vars.build}/labels/substituted.txt"
+    deps: ["${vars.build}/labels/any.txt", "${vars.build}/labels/doubted.txt", "${vars.build}/lists"]
+    outputs: ["${vars.build}/labels/substituted.txt"]
 
   - name: tokenizer
     help: Train the tokenizer
@@ -184,14 +248,49 @@ commands:
       - >-
         python -m spacy_qie.step spacy assemble configs/tokenizer.cfg "${vars.build}/tokenizer"
         --paths.index "${vars.build}/index" --paths.gold "${vars.tokenizer_gold}"
-        --paths.word_lists "${vars.build}/words" --paths.idioms "${vars.build}/idioms.txt"
+        --paths.word_lists "${vars.build}/lists/words" --paths.idioms "${vars.build}/idioms.txt"
+        --paths.clue_lists "${vars.build}/lists/clues"
     deps:
       - configs/tokenizer.cfg
       - ${vars.build}/index/index.json
-      - ${vars.build}/words
+      - ${vars.build}/lists
       - ${vars.build}/idioms.txt
       - ${vars.tokenizer_gold}
     outputs: ["${vars.build}/tokenizer/tokenizer"]
+
+  - name: tagger
+    help: Train the models of word classes and names
+    script:
+      - >-
+        python -m spacy_qie.step spacy assemble configs/tagger.cfg "${vars.build}/tagger"
+        --paths.tokenizer "${vars.build}/tokenizer" --paths.gold "${vars.tagger_gold}"
+        --paths.word_lists "${vars.build}/lists/words"
+    deps:
+      - configs/tagger.cfg
+      - ${vars.build}/tokenizer/tokenizer
+      - ${vars.tagger_gold}
+    outputs: ["${vars.build}/tagger"]
+
+  - name: label-passages
+    help: Have the teachers label whole passages
+    script:
+      - >-
+        python -m spacy_qie.step spacy_qie train labels "${vars.corpus}"
+        --gold "${vars.build}/gold/train.txt" --written "${vars.written}"
+        --pkuseg "${vars.pkuseg}" --lac "${vars.lac}" --tuning ${vars.tuning}
+        --layers ${vars.layers} --cache "${vars.cache}/teacher"
+        --passage 35000 --characters ${vars.passages} -o "${vars.build}/passages.txt"
+    deps: ["${vars.build}/labels/any.txt"]
+    outputs: ["${vars.build}/passages.txt"]
+
+  - name: finder
+    help: Teach the tokenizer to find the new words of a text
+    script:
+      - >-
+        python -m spacy_qie.step spacy_qie train finder "${vars.build}/tagger"
+        --passages "${vars.build}/passages.txt" -o "${vars.build}/finder"
+    deps: ["${vars.build}/tagger", "${vars.build}/passages.txt"]
+    outputs: ["${vars.build}/finder"]
 
   - name: lexicon
     help: Build the lexicon of idioms, prefabs and names
@@ -244,11 +343,11 @@ commands:
     script:
       - >-
         python -m spacy_qie.step spacy assemble configs/zh_qie.cfg "${vars.build}/pipeline"
-        --paths.tokenizer "${vars.build}/tokenizer"
+        --paths.tagger "${vars.build}/finder"
         --paths.detector "${vars.build}/detector/model-last" --paths.scores "${vars.build}/scores"
     deps:
       - configs/zh_qie.cfg
-      - ${vars.build}/tokenizer/tokenizer
+      - ${vars.build}/finder
       - ${vars.build}/detector/model-last
       - ${vars.build}/scores/scores.npz
     outputs: ["${vars.build}/pipeline"]
@@ -296,6 +395,19 @@ commands:
         --model "${vars.build}/retokenized"
     deps: ["${vars.my_gold}", configs/tokenizer_update.cfg, "${vars.my_dev}"]
     outputs: ["${vars.build}/retokenized"]
+
+  - name: retrain-tagger
+    help: Move the word classes and names of `base` towards `my_gold`, and score both. No torch
+    script:
+      - >-
+        python -m spacy_qie.step spacy assemble configs/tagger_update.cfg
+        "${vars.build}/retagged" --paths.base "${vars.base}" --paths.gold "${vars.my_gold}"
+      - python -m spacy_qie.step spacy_qie evaluate "${vars.my_dev}" --model "${vars.base}"
+      - >-
+        python -m spacy_qie.step spacy_qie evaluate "${vars.my_dev}"
+        --model "${vars.build}/retagged"
+    deps: ["${vars.my_gold}", configs/tagger_update.cfg, "${vars.my_dev}"]
+    outputs: ["${vars.build}/retagged"]
 
   - name: trf
     help: Build and package zh_qie_trf, which runs BERT. Needs the `transformers` extra

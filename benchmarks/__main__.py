@@ -8,7 +8,7 @@ from pathlib import Path
 from .common import parser
 
 NAMES = sorted(
-    path.stem for path in Path(__file__).parent.glob("[a-z]*.py") if path.stem != "common"
+    {path.stem for path in Path(__file__).parent.glob("[a-z]*.py")} - {"common", "gold_sets"}
 )
 
 

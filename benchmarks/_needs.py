@@ -1,6 +1,7 @@
 """What some benchmarks need first: the workflow's outputs, or an install without the extras."""
 
 import contextlib
+import os
 import subprocess
 import sys
 import tempfile
@@ -16,6 +17,7 @@ def run_step(options: Namespace, step: str, *flags: str) -> None:
     """A step or workflow of project.yml, with the variables of the shipped pipeline."""
     opacity = options.data / "gold" / "moe_figurative_proxy.dev.tsv"
     variables = {"data": options.data, "build": options.build, "opacity": opacity}
+    variables["lac"] = os.environ.get("LAC_PYTHON", "none")
     settings = (part for name, path in variables.items() for part in (f"--vars.{name}", path))
     command = [sys.executable, "-m", "spacy", "project", "run", step, ".", *settings, *flags]
     subprocess.run(command, check=True, stdout=sys.stderr)

@@ -2,15 +2,18 @@
 
 import spacy
 
-from spacy_qie.tokenizer.gold import read_gold, word_scores
+from spacy_qie.evaluation import word_scores
+from spacy_qie.files.tagged import Tagged
 from spacy_qie.tokenizer.tokenizer import Tokenizer
+from spacy_qie.training.lists import read_word_lists
 from spacy_qie.training.tokenizer.evidence import CorpusStatistics
-from spacy_qie.training.tokenizer.features import corpus_features, read_word_lists
+from spacy_qie.training.tokenizer.features import corpus_features
 from spacy_qie.training.tokenizer.fitness import estimate_words
 from spacy_qie.training.tokenizer.trainer import Trainer, adapt
 
 from ._needs import built, training_index
 from .common import parser, peoples_daily, print_table
+from .gold_sets import read_gold
 
 EPOCHS, SIZE = 8, 1_200_000
 CPR = {"cpr", "lattice"}  # the lattice's fitness is built on cpr
@@ -20,8 +23,8 @@ OTHER_STATISTICS = {"frequency", "freedom", "entropy", "pmi"}
 def main():
     arguments = parser(__doc__).parse_args()
     development, rest = peoples_daily()
-    gold = [[word for word, _ in paragraph] for paragraph in development + rest]
-    known = {word for paragraph in gold for word in paragraph}
+    gold = [Tagged([word for word, _ in paragraph]) for paragraph in development + rest]
+    known = {word for paragraph in gold for word in paragraph.words}
     test = list(read_gold(arguments.data / "gold" / "sighan2005" / "pku_test_gold.utf8"))
 
     def row(name, model):
@@ -31,7 +34,7 @@ def main():
 
     index = training_index(arguments)
     corpus = CorpusStatistics(index.ngrams)
-    lists = read_word_lists(built(arguments, "words", "lists"))
+    lists = read_word_lists(built(arguments, "lists/words", "lists"))
     shipped = spacy.load(arguments.model).tokenizer.model
     trainer = Trainer(index.folding, gold, lists, shipped.idioms)
     ngrams = trainer.choose_ngrams(corpus, *estimate_words(index, corpus), SIZE)

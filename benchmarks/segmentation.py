@@ -4,14 +4,15 @@ import jieba
 import rjieba
 import spacy
 
+from spacy_qie.evaluation import word_scores
 from spacy_qie.lexicon.glosses import read_cedict
 from spacy_qie.text.folding import Folding
-from spacy_qie.tokenizer.gold import read_gold, word_scores
 from spacy_qie.tokenizer.model import MODES
 from spacy_qie.training.lexicon.dictionaries import read_jieba
-from spacy_qie.training.tokenizer.labelling import simplified
+from spacy_qie.training.teachers.voters import simplified
 
 from .common import parser, print_table
+from .gold_sets import crossings, read_gold
 
 SIGHAN = {"MSR": "msr", "PKU": "pku", "CityU": "cityu", "AS": "as"}
 
@@ -42,26 +43,31 @@ def main():
     folder = arguments.data / "gold"
     paths = {name: folder / "sighan2005" / f"{key}_test_gold.utf8" for name, key in SIGHAN.items()}
     paths["UD GSD"] = folder / "ud" / "zh_gsd-ud-test.conllu.xz"
-    sets = {name: list(read_gold(path)) for name, path in paths.items()}
+    paths["Web novel"] = folder / "web_novel.dev.txt.xz"
+    sets = {name: read_gold(path) for name, path in paths.items()}
 
     fold = Folding.standard()
     listed = {fold(row[0]) for row in (*read_jieba(), *read_cedict())}
     words = {word for gold in sets.values() for sentence in gold for word in sentence}
     known = {word for word in words if fold(word) in listed or not word.isalpha()}
 
-    scores = {
-        system: [
-            word_scores(gold, (cut("".join(s)) for s in gold), known) for gold in sets.values()
-        ]
+    cut_sets = {
+        system: [[cut("".join(words)) for words in gold] for gold in sets.values()]
         for system, cut in systems(arguments.model).items()
     }
-    header = ["", *SIGHAN, "mean", "UD GSD"]
+    scores = {
+        system: [word_scores(*pair, known) for pair in zip(sets.values(), own, strict=True)]
+        for system, own in cut_sets.items()
+    }
+    header = ["", *SIGHAN, "mean", "UD GSD", "Web novel"]
     for title, field in (("Word F1", "f1"), ("Recall of unlisted words", "oov_recall")):
         rows = []
         for system, found in scores.items():
-            *sighan, treebank = (getattr(score, field) for score in found)
-            rows.append([system, *sighan, sum(sighan) / len(sighan), treebank])
+            *sighan, treebank, novel = (getattr(score, field) for score in found)
+            rows.append([system, *sighan, sum(sighan) / len(sighan), treebank, novel])
         print_table(title, header, rows)
+    rows = [[system, *map(crossings, sets.values(), own)] for system, own in cut_sets.items()]
+    print_table("Tokens that cross the gold", ["", *sets], rows)
     on_msr = [[system, *found[0][:3]] for system, found in scores.items()]
     print_table("MSR", ["", "precision", "recall", "F1"], on_msr)
 

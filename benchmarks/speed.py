@@ -11,9 +11,9 @@ from spacy.tokens import Doc
 
 import spacy_qie
 from spacy_qie.files.pipelines import COMPONENTS
-from spacy_qie.tokenizer.gold import read_gold
 
 from .common import mixed_text, parser, print_table, race, sentences_of
+from .gold_sets import read_gold
 
 
 def rjieba_pipeline():

@@ -1,7 +1,6 @@
 """What a list with counts does to the words, and the choice of its weighting.
 
-A token crosses the gold if it takes a part of one gold word together with a part or all of another.
-That is an error under any standard. A user's terms are the gold words that the model alone cuts
+A user's terms are the gold words that the model alone cuts
 wrong at least half of the time.
 """
 
@@ -16,11 +15,11 @@ from statistics import fmean
 
 import spacy_qie
 from spacy_qie.tokenizer import user_words
-from spacy_qie.tokenizer.gold import read_gold
 from spacy_qie.tokenizer.tokenizer import Tokenizer
 from spacy_qie.training.lexicon.dictionaries import read_jieba
 
 from .common import parser, peoples_daily, print_table
+from .gold_sets import crossings, read_gold
 from .segmentation import SIGHAN
 from .startup import PEAK
 
@@ -36,16 +35,14 @@ def spans(words):
 def measure(model, counts, gold):
     """The tokens that cross the gold, word F1, and how often each gold word is whole."""
     tokenizer = Tokenizer(model=model)
-    tokenizer._add(counts)
-    crossing, tokens, whole = 0, 0, Counter()
-    cut = spacy_qie.Analyzer(tokenizer).cut_batch(map("".join, gold))
+    tokenizer.add_rows((word, count, None) for word, count in counts.items())
+    tokens, whole = 0, Counter()
+    cut = list(spacy_qie.Analyzer(tokenizer).cut_batch(map("".join, gold)))
     for words, found in zip(gold, cut, strict=True):
-        edges, ours = set(accumulate(map(len, words), initial=0)), set(spans(found))
+        ours = set(spans(found))
         whole.update(word for word, span in zip(words, spans(words), strict=True) if span in ours)
-        inner = (span for span in ours if not edges.issuperset(span))
-        crossing += sum(not edges.isdisjoint(range(start + 1, end)) for start, end in inner)
         tokens += len(found) + len(words)
-    return crossing, 2 * whole.total() / tokens, whole
+    return crossings(gold, cut), 2 * whole.total() / tokens, whole
 
 
 class Trial:

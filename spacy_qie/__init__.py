@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING, Any
 from .errors import InputError, MissingError, QieError, StorageError
 
 if TYPE_CHECKING:
-    from .analysis import Analysis, Expression, Sentence, Word
+    from .analysis import Analysis, Entity, Expression, Sentence, Word
     from .analyzer import Analyzer, load
     from .corpus.index import CorpusIndex
     from .corpus.indexing import build_index
     from .expressions.multiword import extract_expressions
+    from .expressions.new_words import NewWord
     from .files.outputs import output_file
     from .files.records import read_documents, read_jsonl, read_lines, read_records, read_rows
     from .text.folding import from_codes
@@ -19,9 +20,11 @@ __all__ = [
     "Analysis",
     "Analyzer",
     "CorpusIndex",
+    "Entity",
     "Expression",
     "InputError",
     "MissingError",
+    "NewWord",
     "QieError",
     "Sentence",
     "StorageError",
@@ -46,6 +49,7 @@ _MODULES = (
     "analyzer",
     "corpus.indexing",
     "expressions.multiword",
+    "expressions.new_words",
 )
 
 

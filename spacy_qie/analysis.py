@@ -5,11 +5,24 @@ from typing import NamedTuple
 
 
 class Word(NamedTuple):
-    """A token. `start` and `end` count code points, so the text has it at `[start:end]`."""
+    """A token. `start` and `end` count code points, so the text has it at `[start:end]`.
+
+    `pos` is its class in Universal Dependencies, SPACE for whitespace, or empty without a tagger.
+    """
 
     text: str
     start: int
     end: int
+    pos: str
+
+
+class Entity(NamedTuple):
+    """The name of a person, a place or an organisation, or one with a label of your own."""
+
+    text: str
+    start: int
+    end: int
+    label: str
 
 
 class Sentence(NamedTuple):
@@ -43,13 +56,15 @@ class Expression(NamedTuple):
 
 @dataclass(slots=True)
 class Analysis:
-    """One `text` with its `expressions`. Words and sentences are made each time you ask for them.
+    """One `text` with its `expressions` and `entities`. Words and sentences are made when you ask.
 
     The tokens are those of a spaCy `Doc`: one space after a token is none, and other whitespace is.
     """
 
     text: str
     expressions: list[Expression]
+    entities: list[Entity]
+    classes: list[str] = field(repr=False)
     starts: list[int] = field(repr=False)
     ends: list[int] = field(repr=False)
     opens_sentence: list[bool] = field(repr=False)
@@ -62,8 +77,8 @@ class Analysis:
 
     @property
     def words(self) -> list[Word]:
-        """The tokens with their offsets."""
-        return list(map(Word, self.tokens, self.starts, self.ends))
+        """The tokens with their offsets and classes."""
+        return list(map(Word, self.tokens, self.starts, self.ends, self.classes))
 
     @property
     def sentences(self) -> list[Sentence]:

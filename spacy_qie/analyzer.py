@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, pairwise
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
@@ -16,18 +16,27 @@ from .files.pipelines import (
     COMPONENTS,
     DEFAULT_PIPELINE,
     DETECTOR,
+    RECOGNISER,
     SCORER,
     SENTENCIZER,
+    TAGGER,
     read_layout,
 )
 from .idiomaticity.scorer import Scorer
+from .tagger.classes import Tagger
+from .tagger.names import Recogniser, entities_of
 from .text.batch import Batch
+from .text.labels import CLASSES
 from .text.tokens import tokens_of, words_of
 from .tokenizer.sentences import mark_sentences
 from .tokenizer.tokenizer import Tokenizer
 from .workers import default_threads, in_threads
 
+if TYPE_CHECKING:
+    from .expressions.new_words import NewWord
+
 T = TypeVar("T")
+_CLASSES = np.array(["SPACE", *CLASSES], object)  # by `word_class`
 
 
 @dataclass(eq=False, repr=False)
@@ -42,6 +51,8 @@ class Analyzer:
     detector: Detector | None = None
     scorer: Scorer | None = None
     marks_sentences: bool = False
+    tagger: Tagger | None = None
+    recogniser: Recogniser | None = None
 
     def cut(self, text: str, *, search: bool = False) -> list[str]:
         """The words and whitespace of `text`, which join to it again.
@@ -62,7 +73,7 @@ class Analyzer:
         return self._stream(words, texts, threads)
 
     def analyze(self, text: str) -> Analysis:
-        """The words, expressions and sentences of `text`, as `spacy.load` would give them."""
+        """The words, names, expressions and sentences of `text`, as `spacy.load` would give them."""
         return self.analyses((text,))[0]
 
     def analyze_batch(
@@ -72,30 +83,49 @@ class Analyzer:
         return self._stream(self._analyze, texts, threads)
 
     def add_words(
-        self, words: Iterable[str], *, hint: bool = False, count: int | None = None
+        self,
+        words: Iterable[str],
+        *,
+        hint: bool = False,
+        count: int | None = None,
+        tag: str | None = None,
     ) -> None:
         """Make each word one token from now on, in either script and any case.
 
         A `hint`, or a word with a `count` as in jieba, holds only where it fits its neighbours.
-        A count of 0 says that these are not words.
+        A count of 0 says that these are not words. `tag` is their class, such as NOUN or jieba's
+        n, or an entity label, such as PERSON, jieba's nr, or one of your own in capitals.
         """
-        self.tokenizer.add_words(words, hint=hint, count=count)
+        self.tokenizer.add_words(words, hint=hint, count=count, tag=tag)
+
+    def learn_words(self, texts: Iterable[str]) -> list["NewWord"]:
+        """Find the names and terms of these raw texts, add them with their tags, and return them.
+
+        The most important come first. A word needs three occurrences, so give whole works.
+        """
+        from .expressions.new_words import learn_words
+
+        return learn_words(texts, self.tokenizer, self.tagger, self.recogniser)
 
     def analyses(self, texts: Sequence[str]) -> list[Analysis]:
         return list(self._analyze(self.tokenizer.tokenize(texts)))
 
-    def annotate(self, batch: Batch) -> dict[int, list[Expression]]:
+    def annotate(self, batch: Batch) -> tuple[dict[int, list[Expression]], np.ndarray | None]:
         # All that follows the tokenizer, for every interface.
+        if self.tagger or self.recogniser:
+            self.tokenizer.write_tags(batch)
+        if self.tagger:
+            self.tagger.tag(batch)
+        names = self.recogniser.mark(batch) if self.recogniser else None
         found = self.detector.find(batch) if self.detector else {}
         if self.marks_sentences:
-            mark_sentences(batch.sheet)
+            mark_sentences(batch)
         if scorer := self.scorer:
-            return {text: [_scored(each, scorer) for each in own] for text, own in found.items()}
-        return found
+            found = {text: [_scored(each, scorer) for each in own] for text, own in found.items()}
+        return found, names
 
     def _analyze(self, batch: Batch) -> Iterator[Analysis]:
-        found = self.annotate(batch)
-        return _analyses(batch.texts, found, *tokens_of(batch))
+        return _analyses(batch, *self.annotate(batch), *tokens_of(batch))
 
     def _stream(
         self, finish: Callable[[Batch], Iterable[T]], texts: Iterable[str], threads: int | None
@@ -125,7 +155,11 @@ def load(pipeline: str | Path = DEFAULT_PIPELINE, *, exclude: Iterable[str] = ()
         )
     analyzer = Analyzer(Tokenizer(layout.mode).from_disk(layout.folder / "tokenizer"))
     for name, settings in zip(layout.names, layout.components, strict=True):
-        if settings["factory"] == DETECTOR:
+        if settings["factory"] == TAGGER:
+            analyzer.tagger = Tagger().from_disk(layout.folder / name)
+        elif settings["factory"] == RECOGNISER:
+            analyzer.recogniser = Recogniser().from_disk(layout.folder / name)
+        elif settings["factory"] == DETECTOR:
             analyzer.detector = _detector(settings).from_disk(layout.folder / name)
         elif settings["factory"] == SCORER:
             files = {file: layout.folder / name / file for file in Scorer.FILES}
@@ -144,8 +178,17 @@ def _scored(found: Expression, scorer: Scorer) -> Expression:
 
 
 def _analyses(
-    texts: Sequence[str], found: dict[int, list[Expression]], tokens: np.ndarray, bounds: list[int]
+    batch: Batch,
+    found: dict[int, list[Expression]],
+    names: np.ndarray | None,
+    tokens: np.ndarray,
+    bounds: list[int],
 ) -> Iterator[Analysis]:
+    entities = {} if names is None else entities_of(batch, names)
     starts, ends, opens = (tokens[name].tolist() for name in ("start", "end", "opens_sentence"))
+    classes = (
+        _CLASSES.take(tokens["word_class"]).tolist() if batch.has_classes else [""] * len(ends)
+    )
     for k, (a, b) in enumerate(pairwise(bounds)):
-        yield Analysis(texts[k], found.get(k, []), starts[a:b], ends[a:b], opens[a:b])
+        own = classes[a:b], starts[a:b], ends[a:b], opens[a:b]
+        yield Analysis(batch.texts[k], found.get(k, []), entities.get(k, []), *own)

@@ -18,7 +18,17 @@ import spacy_qie
 from spacy_qie import Expression, InputError, MissingError
 from spacy_qie.workers import BATCH_SIZE
 
-PIECES = ["化险为夷", "油刃有余", "好久不見", "我们", "12:30", "a.b", *"的 。”\n\0\1\u200d\u0301𠀋"]
+PIECES = [
+    "林若曦",
+    "北京",
+    "化险为夷",
+    "油刃有余",
+    "好久不見",
+    "我们",
+    "12:30",
+    "a.b",
+    *"的 。”\n\0\1\u200d\u0301𠀋",
+]
 any_text = st.lists(st.text(max_size=3) | st.sampled_from(PIECES), max_size=10).map("".join)
 
 
@@ -40,7 +50,7 @@ def imported_by(program):
 
 def test_an_analysis(zh):
     analysis = zh.analyze("他总能化险为夷。 好久不見！")
-    assert analysis.words[-3:] == [("好久", 9, 11), ("不見", 11, 13), ("！", 13, 14)]
+    assert analysis.words[:2] == [("他", 0, 1, "PRON"), ("总", 1, 2, "ADV")]
     assert analysis.sentences == [("他总能化险为夷。", 0, 8), ("好久不見！", 9, 14)]
     assert [each[:6] for each in analysis.expressions] == [
         ("化险为夷", 3, 7, "IDIOM", "化险为夷", "exact"),
@@ -51,7 +61,8 @@ def test_an_analysis(zh):
 @given(any_text)
 def test_it_gives_what_spacy_gives(zh, nlp, text):
     analysis, doc = zh.analyze(text), nlp(text)
-    assert analysis.words == [(t.text, t.idx, t.idx + len(t)) for t in doc]
+    assert analysis.words == [(t.text, t.idx, t.idx + len(t), t.pos_) for t in doc]
+    assert analysis.entities == [(e.text, e.start_char, e.end_char, e.label_) for e in doc.ents]
     assert analysis.sentences == [(s.text, s.start_char, s.end_char) for s in doc.sents]
     assert analysis.expressions == [
         (s.text, s.start_char, s.end_char, s.label_, *map(s._.get, Expression._fields[4:]))

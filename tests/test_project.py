@@ -98,7 +98,7 @@ def script_lines(**variables):
 
 
 def test_windows_gets_the_same_arguments_and_paths_stay_whole():
-    paths = "data build cache opacity pkuseg base texts answers my_gold my_dev"
+    paths = "data build cache opacity pkuseg lac written base texts answers my_gold my_dev"
     for lines in script_lines(**dict.fromkeys(paths.split(), "my 语料")).values():
         for line in lines:
             posix, windows = shlex.split(line), shlex.split(line, posix=False)  # as weasel does
@@ -127,7 +127,7 @@ def test_a_step_runs_on_paths_with_spaces_however_it_is_split(sample, tmp_path, 
 def test_spacy_accepts_each_config(name, capsys):
     if "trf" in name:
         pytest.importorskip("spacy_transformers")
-    given = {"train": "train.spacy", "dev": "dev.spacy", "detector": "zh_qie"}
+    given = {"train": "train.spacy", "dev": "dev.spacy", "detector": "zh_qie", "tagger": "zh_qie"}
     paths = spacy.util.load_config(ROOT / "configs" / name)["paths"]
     overrides = {f"paths.{key}": path for key, path in given.items() if paths.get(key, "") is None}
     debug_config(ROOT / "configs" / name, overrides=overrides)

@@ -16,13 +16,14 @@ from .options import (
     Field,
     InputFormat,
     Inputs,
+    Learn,
     ListEncoding,
     Model,
     Output,
     Processes,
     Words,
 )
-from .reading import open_texts
+from .reading import learn_from, open_texts
 
 Format = Literal["table", "jsonl", "csv", "html", "prodigy", "docbin"]
 _BY_SUFFIX: dict[str, Format] = {
@@ -46,6 +47,7 @@ def annotate(
     ] = None,
     model: Model = DEFAULT_PIPELINE,
     words: Words = None,
+    learn: Learn = False,
     expressions: Annotated[
         str | None, typer.Option(metavar="FILE", help="Your expressions: rows of text and label.")
     ] = None,
@@ -55,16 +57,18 @@ def annotate(
     input_format: InputFormat = None,
     processes: Processes = 1,
     gloss: Annotated[bool, typer.Option("--gloss", help="jsonl: add pinyin and glosses.")] = False,
+    ents: Annotated[bool, typer.Option("--ents", help="csv: add a row for each name.")] = False,
     title: Annotated[str | None, typer.Option(help="html: the page's title.")] = None,
     parts: Annotated[
         bool, typer.Option("--parts", help="docbin: write a folder of DocBins, for any size.")
     ] = False,
 ) -> None:
-    """Find the words and expressions of each line or record, with their scores."""
+    """Find the words, classes, names and expressions of each line or record."""
     layout = layout or _BY_SUFFIX.get(content_suffix(output or ""), "table")
     to_stdout = str(output or "-") == "-"
     to_terminal = to_stdout and sys.stdout.isatty()
     _require(not gloss or layout == "jsonl", "--gloss goes with --format jsonl.")
+    _require(not ents or layout == "csv", "--ents goes with --format csv.")
     _require(not title or layout == "html", "--title goes with --format html.")
     _require(not parts or layout == "docbin", "--parts goes with --format docbin.")
     _require(not (parts and to_stdout), "--parts goes with -o FOLDER.")
@@ -81,10 +85,12 @@ def annotate(
         if expressions:
             with reading_list():
                 detector_of(pipeline).add_file(expressions, encoding=list_encoding)
+        if learn:
+            learn_from(texts, pipeline)
         renderers: dict[Format, Callable[..., Iterable[str | bytes]]] = {
             "table": table.render,
             "jsonl": partial(jsonl.render, gloss=gloss),
-            "csv": occurrences.render,
+            "csv": partial(occurrences.render, ents=ents),
             "html": partial(page.render, title=title and readable(title)),
             "prodigy": span_tasks,
         }

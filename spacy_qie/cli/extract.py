@@ -1,12 +1,13 @@
 """`qie extract`: ranked multiword expressions, prefabs, new words or constructions."""
 
+from functools import partial
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
 from ..errors import InputError
 from ..files.opener import readable
-from ..files.pipelines import DEFAULT_PIPELINE, DETECTOR
+from ..files.pipelines import DEFAULT_PIPELINE, DETECTOR, RECOGNISER, TAGGER
 from .app import app
 from .loading import load_any, load_tokenizer
 from .options import Model, Output
@@ -29,7 +30,7 @@ _OPTIONS = {
 def extract(
     folder: IndexFolder,
     kind: Annotated[
-        Kind | None, typer.Option(help="`words` are those that the pipeline lacks.")
+        Kind | None, typer.Option(help="`words` are the corpus's own names and terms.")
     ] = None,
     around: Annotated[
         str | None, typer.Option(metavar="WORD", help="Find the constructions around this.")
@@ -86,12 +87,16 @@ def _find(
             raise InputError("Constructions are found around a word: name one with --around.")
         return Construction._fields, find_constructions(index, **options)
 
-    from ..expressions.discovery import find_new_words, find_prefabs
+    from ..expressions.discovery import find_prefabs
     from ..formats.spans import part_of
 
     tokenizer = load_tokenizer(model)
     if kind == "words":
-        return Multiword._fields, find_new_words(index, tokenizer, **options)
+        from ..expressions.new_words import NewWord, find_new_words, listed
+
+        parts = map(partial(part_of, load_any(model)), (TAGGER, RECOGNISER))
+        words = listed(find_new_words(index, tokenizer, *parts), **options)
+        return ("expression", *NewWord._fields[1:]), words
     detector = part_of(load_any(model), DETECTOR)
 
     def is_idiom_or_name(text: str) -> bool:

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from ..formats.spans import Pipeline
     from ..tokenizer.tokenizer import Tokenizer
 
-_OTHER_TOKENIZER = "This pipeline does not have spacy-qie's tokenizer: check --model."
+OTHER_TOKENIZER = "This pipeline does not have spacy-qie's tokenizer: check --model."
 
 
 def load_pipeline(model: str = DEFAULT_PIPELINE, **settings: Any) -> "Language":
@@ -42,7 +42,7 @@ def load_tokenizer(
     from ..tokenizer.tokenizer import Tokenizer
 
     if not (layout := read_layout(model)).has_our_tokenizer:
-        raise InputError(_OTHER_TOKENIZER)
+        raise InputError(OTHER_TOKENIZER)
     tokenizer = Tokenizer.of(model, mode or layout.mode)
     add_words(tokenizer, words, list_encoding)
     return tokenizer
@@ -51,7 +51,7 @@ def load_tokenizer(
 def add_words(tokenizer: Any, words: str | None, encoding: str | None) -> None:
     if words:
         if not hasattr(tokenizer, "add_words_from"):
-            raise InputError(_OTHER_TOKENIZER)
+            raise InputError(OTHER_TOKENIZER)
         with reading_list():
             tokenizer.add_words_from(words, encoding=encoding)
 

@@ -52,6 +52,9 @@ Words = Annotated[
     str | None,
     typer.Option("--words", metavar="FILE", help="A list of your own words, each to be one token."),
 ]
+Learn = Annotated[
+    bool, typer.Option("--learn", help="First find the input's own names and terms, and add them.")
+]
 ListEncoding = Annotated[
     str | None, typer.Option("--list-encoding", help="The word lists' encoding, if not detected.")
 ]

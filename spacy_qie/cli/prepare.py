@@ -11,6 +11,7 @@ from .app import train
 
 _FETCH = "run `spacy project assets`, or point --vars.data at your own data"
 _GOLD_NAMES = ("{}.*", "ud/zh_gsd-*{}.conllu*")
+_NAMED = ("entities/{}.iob2", "entities/zh_gsd-ud-{}.iob2*")
 
 
 @train.command()
@@ -21,11 +22,12 @@ def prepare(
     output: Annotated[Path, typer.Option("--output", "-o", help="For train.txt and dev.txt.")],
     project: Path = Path("project.yml"),
 ) -> None:
-    """Check the data and the downloaded assets, and write the gold as space-separated text."""
+    """Check the data and the downloaded assets, and write the gold as lines of words."""
     import srsly
 
     from ..files.outputs import output_file
-    from ..tokenizer.gold import read_gold
+    from ..files.tagged import read_tagged
+    from ..training.teachers.treebank import read_treebank
 
     folders = corpus, dictionaries, gold
     for folder in folders:
@@ -37,10 +39,14 @@ def prepare(
             _verify(path, asset.get("checksum"))
     for part in ("train", "dev"):
         found = [path for name in _GOLD_NAMES for path in sorted(gold.glob(name.format(part)))]
+        named = [path for name in _NAMED for path in sorted(gold.glob(name.format(part)))]
         if not found:
             raise MissingError(f"{gold} has no {part}.txt or {part}.conllu: add one, or {_FETCH}.")
+        sentences = read_tagged(found[0])
+        if ".conllu" in found[0].suffixes:
+            sentences = read_treebank(found[0], read_tagged(named[0]) if named else ())
         with output_file(output / f"{part}.txt", inputs=found) as stream:
-            stream.writelines(" ".join(words) + "\n" for words in read_gold(found[0]))
+            stream.writelines(f"{sentence.line()}\n" for sentence in sentences)
 
 
 def _verify(path: Path, checksum: str | None) -> None:

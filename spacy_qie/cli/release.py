@@ -11,7 +11,7 @@ from ..errors import InputError
 from .app import train
 from .loading import load_pipeline
 
-MAX_BYTES = 30_000_000
+MAX_BYTES = 50_000_000
 Pipeline = Annotated[str, typer.Argument(help="The pipeline's folder.")]
 Meta = Annotated[Path, typer.Option(help="Its name, version, licence and requirements.")]
 

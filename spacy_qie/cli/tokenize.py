@@ -5,14 +5,15 @@ from typing import Annotated
 
 import typer
 
-from ..files.pipelines import DEFAULT_PIPELINE
+from ..files.pipelines import DEFAULT_PIPELINE, RECOGNISER, TAGGER
 from .app import app
-from .loading import load_tokenizer
+from .loading import load_any, load_tokenizer
 from .options import (
     Encoding,
     Field,
     InputFormat,
     Inputs,
+    Learn,
     ListEncoding,
     Mode,
     Model,
@@ -20,7 +21,7 @@ from .options import (
     Processes,
     Words,
 )
-from .reading import open_texts
+from .reading import learn_from, open_texts
 
 
 @app.command()
@@ -30,6 +31,10 @@ def tokenize(
     model: Model = DEFAULT_PIPELINE,
     mode: Mode = None,
     words: Words = None,
+    learn: Learn = False,
+    pos: Annotated[
+        bool, typer.Option("--pos", help="Add each word's class, and brackets around names.")
+    ] = False,
     search: Annotated[
         bool, typer.Option("--search", help="Add the words inside long words.")
     ] = False,
@@ -43,11 +48,20 @@ def tokenize(
     """Write the words of each line or record on one line, separated by spaces."""
     from ..files.outputs import output_file
 
+    if pos and search:
+        raise typer.BadParameter("--pos does not go with --search.")
     with open_texts(files, output, encoding, field, input_format, processes) as texts:
         from ..analyzer import Analyzer
-        from ..formats.words import cut_lines
+        from ..formats.spans import part_of, require_part
+        from ..formats.words import cut_lines, tagged_lines
 
         with output_file(output, inputs=[*texts.files, *filter(None, [words])]) as stream:
             tokenizer = load_tokenizer(model, mode=mode, words=words, list_encoding=list_encoding)
-            job = partial(cut_lines, separator=separator, search=search)
-            stream.writelines(texts.run(Analyzer(tokenizer), job))
+            analyzer, job = Analyzer(tokenizer), partial(cut_lines, search=search)
+            if pos:
+                pipeline, job = load_any(model), partial(tagged_lines)
+                analyzer.tagger = require_part(pipeline, TAGGER)
+                analyzer.recogniser = part_of(pipeline, RECOGNISER)
+            if learn:
+                learn_from(texts, analyzer)
+            stream.writelines(texts.run(analyzer, partial(job, separator=separator)))

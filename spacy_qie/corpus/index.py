@@ -23,6 +23,7 @@ from .vocabulary import Words
 
 Ngram = str | Sequence[str]
 SPELLING_SAMPLE = 15
+_PASSAGE = 2_000
 
 
 class CorpusIndex:
@@ -85,6 +86,16 @@ class CorpusIndex:
         """The index's own files and those of its corpus, none of which an output may replace."""
         own = (self.folder / name for name in [MANIFEST, *self.manifest.files])
         return [*own, *(source.path for source in self.manifest.sources if source.path)]
+
+    def sample(self, size: int) -> tuple[str, float]:
+        """Evenly spaced passages of about `size` items in all, and their share of the corpus."""
+        step = max(_PASSAGE, _PASSAGE * len(self) // size)
+        passages = [
+            shard.forms[start : min(start + _PASSAGE, shard.stop)]
+            for shard in self.shards
+            for start in range(shard.start, shard.stop, step)
+        ]
+        return "".join(map(self.vocabulary.text, passages)), _PASSAGE / step
 
     def summary(self) -> str:
         """One line that says how many items the index holds, and from how many files."""

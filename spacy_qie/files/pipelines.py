@@ -13,7 +13,8 @@ from ..errors import InputError, MissingError, QieError, StorageError
 
 DEFAULT_PIPELINE = "zh_qie"
 TOKENIZER = "spacy_qie.CprTokenizer.v1"
-COMPONENTS = DETECTOR, SCORER, SENTENCIZER = ["qie_detector", "qie_idiomaticity", "qie_sentencizer"]
+COMPONENTS = ["qie_tagger", "qie_ner", "qie_detector", "qie_idiomaticity", "qie_sentencizer"]
+TAGGER, RECOGNISER, DETECTOR, SCORER, SENTENCIZER = COMPONENTS
 SPANS_KEY = "qie"
 
 

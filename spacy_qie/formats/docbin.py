@@ -18,6 +18,7 @@ from .stream import Texts, is_plain
 MAX_CHARACTERS, MAX_TEXTS = 20_000_000, 1_000_000
 PART_CHARACTERS = 1_000_000
 PARTS = "part-*.spacy"
+_ATTRIBUTES = "ORTH", "SENT_START", "POS", "ENT_IOB", "ENT_TYPE"
 _TRANSFORMER_STATES: Any = ("._.", "trf_data", None, None)
 
 
@@ -65,5 +66,5 @@ def _docbin(nlp: Language, batch: list[Record]) -> list[DocBin]:
 
 def _empty(nlp: Language) -> DocBin:
     if is_plain(nlp):
-        return PlainDocBin(["ORTH", "SENT_START"], store_user_data=True)
+        return PlainDocBin(_ATTRIBUTES, store_user_data=True)
     return DocBin(store_user_data=True)

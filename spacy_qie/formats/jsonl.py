@@ -1,7 +1,8 @@
-"""One JSON object for each input record: its fields, its tokens and its expressions."""
+"""One JSON object for each input record: its fields, tokens, classes, names and expressions."""
 
 from collections.abc import Iterator
 from functools import partial
+from typing import Any
 
 from ..analysis import Analysis
 from ..files.records import Record, json_line
@@ -20,5 +21,10 @@ def _line(analysis: Analysis, record: Record, *, gloss: bool) -> str:
         for span in spans:
             form = span["canonical"] or span["text"]
             span.update(pinyin=glosses.pinyin(form), gloss=glosses.gloss(form))
-    ours = {"text": record.text, "tokens": analysis.tokens, "spans": spans}
+    ours: dict[str, Any] = {"text": record.text, "tokens": analysis.tokens}
+    ents = [
+        {"text": text, "start": a, "end": b, "label": label}
+        for text, a, b, label in analysis.entities
+    ]
+    ours.update(pos=analysis.classes, ents=ents, spans=spans)
     return json_line(keep_fields(record.fields, ours))

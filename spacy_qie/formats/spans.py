@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from ..analysis import Analysis, Expression
 from ..analyzer import Analyzer
 from ..errors import InputError
-from ..files.pipelines import DETECTOR, SCORER
+from ..files.pipelines import DETECTOR, RECOGNISER, SCORER, TAGGER
 
 if TYPE_CHECKING:
     from spacy.language import Language
 
 Pipeline: TypeAlias = "Analyzer | Language"
+_PARTS = {TAGGER: "tagger", RECOGNISER: "recogniser", DETECTOR: "detector", SCORER: "scorer"}
 FIELDS = Expression._fields[:-1]  # without the percentiles
 
 
@@ -24,9 +25,9 @@ def analyses(pipeline: Pipeline, texts: Sequence[str]) -> list[Analysis]:
 
 
 def part_of(pipeline: Pipeline, name: str) -> Any:
-    """Its `Detector` or its `Scorer`, or None."""
+    """Its `Tagger`, `Recogniser`, `Detector` or `Scorer`, or None."""
     if isinstance(pipeline, Analyzer):
-        return pipeline.detector if name == DETECTOR else pipeline.scorer
+        return getattr(pipeline, _PARTS[name])
     part: Any = dict(pipeline.pipeline).get(name)
     return part and part.scorer if name == SCORER else part
 

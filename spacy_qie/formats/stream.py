@@ -33,6 +33,7 @@ class Texts:
 
     files: list[str]
     records: Iterable[Record]
+    read_again: Callable[[], Iterable[Record]] | None = None
     processes: int = 1
     batch_characters: int = BATCH_SIZE
     cleanup: contextlib.ExitStack = field(default_factory=contextlib.ExitStack)

@@ -1,4 +1,4 @@
-"""A table to read in a terminal: each text's words, and under them its expressions."""
+"""A table to read in a terminal: each text's words, and under them its names and expressions."""
 
 from collections.abc import Iterable, Iterator
 from functools import partial
@@ -9,6 +9,7 @@ from ..idiomaticity.scores import SCORES, show_score
 from .spans import Pipeline
 from .stream import Texts
 from .terminal import padded, visible
+from .words import tagged_words
 
 _EXPRESSION_WIDTH = 10
 _SCORE_WIDTHS = [max(len(name), 4) for name in SCORES]
@@ -20,12 +21,15 @@ def render(pipeline: Pipeline, texts: Texts) -> Iterator[str]:
 
 
 def _block(analysis: Analysis, record: Record, *, name_files: bool) -> str:
-    words = " ".join(" ".join(analysis.tokens).split())
+    words = " ".join(" ".join(tagged_words(analysis)).split())
     if not words:
         return ""
     place = f"{record.path}:{record.line}" if name_files else f"{record.line}"
-    rows = map(_span_row, analysis.expressions)
-    return "".join([f"\n{visible(f'{place:<3} {words}')}\n", *rows])
+    rows = [(span.start, _span_row(span)) for span in analysis.expressions]
+    rows += [
+        (name.start, _row(visible(name.text), name.label, [], "")) for name in analysis.entities
+    ]
+    return "".join([f"\n{visible(f'{place:<3} {words}')}\n", *(row for _, row in sorted(rows))])
 
 
 def _span_row(span: Expression) -> str:

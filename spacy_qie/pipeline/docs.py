@@ -8,11 +8,11 @@ import numpy as np
 from spacy.attrs import DEP, ENT_IOB, IDX, LEMMA, LENGTH, MORPH, POS, SENT_START, TAG
 from spacy.tokens import Doc, Span
 
-from ..analysis import Analysis, Expression
+from ..analysis import Analysis, Entity, Expression
 from ..errors import InputError
 from ..files.pipelines import SPANS_KEY
 from ..text.batch import OPEN, SOLID, Batch, decode
-from ..text.characters import plain_characters
+from ..text.characters import END, plain_characters
 from ..tokenizer.rules import apply_rules
 from ..tokenizer.tokenizer import Tokenizer
 from .insides import copy_context, set_spans
@@ -34,7 +34,7 @@ def read_docs(docs: Sequence[Doc], tokenizer: Any = None, spans_key: str = SPANS
     else:
         apply_rules((batch := decode(texts, plain_characters())).sheet)
     cuts, verdicts = batch.sheet["is_cut"], batch.sheet["verdict"]
-    cuts[:] = False
+    cuts[:] = batch.sheet["kind"] >= END
     for doc, (origin, following) in zip(docs, pairwise(batch.origins()), strict=True):
         if _is_annotated(doc, spans_key):
             verdicts[origin:following] = -SOLID
@@ -82,7 +82,9 @@ def analysis_of(doc: Doc, text: str) -> Analysis:
         expressions.append(Expression(text[start:end], start, end, span.label_, *values))
     starts, ends = token_edges(doc)
     opens = (doc.to_array(SENT_START) == 1).tolist()
-    return Analysis(text, expressions, starts.tolist(), ends.tolist(), opens)
+    entities = [Entity(each.text, each.start_char, each.end_char, each.label_) for each in doc.ents]
+    classes = [token.pos_ for token in doc]
+    return Analysis(text, expressions, entities, classes, starts.tolist(), ends.tolist(), opens)
 
 
 def split_tokens(doc: Doc, offsets: Collection[int], in_place: bool) -> Doc:

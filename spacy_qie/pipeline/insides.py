@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 import srsly
-from spacy.attrs import IDX, SENT_START, SPACY
+from spacy.attrs import ENT_IOB, ENT_TYPE, IDX, ORTH, POS, SENT_START, SPACY
 from spacy.lang import lex_attrs
 from spacy.language import Language
 from spacy.strings import hash_string  # type: ignore[attr-defined]
@@ -22,9 +22,14 @@ from spacy.vocab import Vocab
 from srsly.msgpack import Packer
 
 from ..kernels import helper, kernel
-from ..text.batch import Batch
+from ..text.batch import OPENS_NAME, Batch
+from ..text.labels import CLASSES
 from ..text.tokens import tokens_of
 
+PARTS_OF_SPEECH = np.array(
+    [IDS[name] for name in ("SPACE", *CLASSES)], np.uint64
+)  # by `word_class`
+INSIDE, OUTSIDE, BEGINS = 1, 2, 3  # the values of ENT_IOB
 _SEEN_BITS = 20
 _M, _R = np.uint64(0xC6A4A7935BD1E995), np.uint64(47)
 _SYMBOL = 1  # never counts as seen: spaCy numbers X, ORG, root and others instead of hashing them
@@ -43,11 +48,12 @@ class DocMaker:
     def __init__(self, vocab: Vocab) -> None:
         self.vocab, self.seen = vocab, np.zeros(1 << _SEEN_BITS, np.uint16)
         self.seen[[hash_string(name) >> 64 - _SEEN_BITS for name in IDS]] = _SYMBOL
+        self.names: dict[tuple[str, ...], np.ndarray] = {}
 
     def __reduce__(self) -> tuple[type, tuple[Vocab]]:
         return DocMaker, (self.vocab,)
 
-    def __call__(self, batch: Batch, sentences: bool = False) -> Iterator[Doc]:
+    def __call__(self, batch: Batch) -> Iterator[Doc]:
         tokens, bounds = tokens_of(batch)
         hashes, new = np.empty(len(tokens), np.uint64), np.empty((len(tokens), 3), np.int64)
         count = _hash_tokens(batch.sheet, batch.data, tokens, self.seen, hashes, new)
@@ -56,7 +62,7 @@ class DocMaker:
         spaces: Any = tokens["has_space"].tobytes()
         for token, start, end in new[:count].tolist() if count else ():
             words[token] = self.vocab.strings.add(batch.data[start:end].decode())
-        marks = sentence_marks(tokens["opens_sentence"]) if sentences else None
+        attrs, values = self._annotations(batch, tokens)
         for text, (first, last) in zip(batch.texts, pairwise(bounds), strict=True):
             try:
                 doc = Doc(self.vocab, words[first:last], spaces[first:last])
@@ -64,9 +70,43 @@ class DocMaker:
                 self.seen[self.seen != _SYMBOL] = 0
                 strings = [text[a:b] for _, a, b, *_ in tokens[first:last].tolist()]
                 doc = Doc(self.vocab, strings, spaces[first:last])
-            if marks is not None and last - first > 1:
-                doc.from_array(SENT_START, marks[first:last])
-            yield doc
+            yield doc.from_array(attrs, values[first:last]) if attrs and last > first else doc
+
+    def _annotations(self, batch: Batch, tokens: np.ndarray) -> tuple[list[int], Any]:
+        """What the steps that ran have to say of each token, as `Doc.from_array` takes it."""
+        attrs = [SENT_START] * batch.has_sentences + [POS] * batch.has_classes
+        attrs += [ENT_IOB, ENT_TYPE] * bool(batch.name_labels)
+        if not attrs:
+            return attrs, None
+        values = np.empty((len(tokens), len(attrs)), np.uint64)
+        if (names := self.names.get(batch.name_labels)) is None:
+            names = self.names[batch.name_labels] = self._name_values(batch.name_labels)
+        _write_annotations(tokens, batch.has_sentences, batch.has_classes, names, values)
+        return attrs, values
+
+    def _name_values(self, labels: tuple[str, ...]) -> np.ndarray:
+        """ENT_IOB and ENT_TYPE for each `name` of a sheet."""
+        values = np.zeros((2, OPENS_NAME, 2), np.uint64)
+        values[:, :, 0] = OUTSIDE
+        for number, label in enumerate(labels):
+            if label:  # it must outlast a memory zone
+                key = self.vocab.strings.add(label, allow_transient=False)  # type: ignore[call-arg]
+                values[:, number] = np.array([[INSIDE, key], [BEGINS, key]], np.uint64)
+        return values.reshape(-1, 2)
+
+
+@kernel
+def _write_annotations(
+    tokens: np.ndarray, sentences: bool, classes: bool, names: np.ndarray, values: np.ndarray
+) -> None:
+    for i in range(len(tokens)):
+        token, row = tokens[i], values[i]
+        if sentences:
+            row[0] = _MARKS[np.uint8(token.opens_sentence)]
+        if classes:
+            row[np.uint8(sentences)] = PARTS_OF_SPEECH[token.word_class]
+        if len(row) > sentences + classes:
+            row[-2], row[-1] = names[token.name, 0], names[token.name, 1]
 
 
 def sentence_marks(opens_sentence: np.ndarray) -> Any:
@@ -169,11 +209,12 @@ def _fits_tokens(group: SpanGroup) -> bool:
 
 
 class PlainDocBin(DocBin):
-    """The same bytes, much sooner, for Docs whose only strings are words and span labels."""
+    """The same bytes, much sooner, for Docs whose only strings are words and labels."""
 
     def __init__(self, *arguments: Any, **settings: Any) -> None:
         self._words: set[int] = set()
         super().__init__(*arguments, **settings)
+        self._texts = [i for i, attr in enumerate(self.attrs) if attr in (ORTH, ENT_TYPE)]
 
     def add(self, doc: Doc) -> None:
         array = doc.to_array([*self.attrs, SPACY])
@@ -185,7 +226,7 @@ class PlainDocBin(DocBin):
             self.user_data.append(_pack(doc.user_data))
         groups = {self._pack_group(group): [key] for key, group in doc.spans.items()}
         self.span_groups.append(_pack(groups or []))
-        if words := set(array[:, 0].tolist()) - self._words:
+        if words := set(array[:, self._texts].ravel().tolist()) - self._words:
             self._words |= words
             self.strings.update(map(doc.vocab.strings.__getitem__, words))
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import groupby, tee
+from operator import length_hint
 from typing import Any, NamedTuple
 
 from spacy.lang.zh import Chinese as SpacyChinese
@@ -17,6 +18,7 @@ from .docs import write_expressions
 from .idiomaticity import IdiomaticityScorer
 from .insides import anchor, change_class
 from .sentencizer import sentencize
+from .tagger import RecogniserComponent, TaggerComponent
 from .tokenizer import CprTokenizer
 
 
@@ -73,12 +75,16 @@ class Chinese(SpacyChinese):
         running = [pair for pair in self.pipeline if pair[0] not in disable]
         parts = iter([part for _, part in running] + [None])
         analyzer, key, part = Analyzer(self.tokenizer), None, next(parts)
+        if type(part) is TaggerComponent:
+            analyzer.tagger, part = part, next(parts)
+        if type(part) is RecogniserComponent:
+            analyzer.recogniser, part = part, next(parts)
         if type(part) is DetectorComponent:
             analyzer.detector, key, part = part, part.spans_key, next(parts)
             if type(part) is IdiomaticityScorer and part.spans_key == key:
                 analyzer.scorer, part = part.scorer, next(parts)
         analyzer.marks_sentences = part is sentencize
-        count = (key is not None) + (analyzer.scorer is not None) + analyzer.marks_sentences
+        count = len(running) - length_hint(parts) + analyzer.marks_sentences
         names = [name for name, _ in running]
         if component_cfg and not component_cfg.keys().isdisjoint(names[:count]):
             return None
@@ -100,8 +106,8 @@ class Chinese(SpacyChinese):
         return text
 
     def _analyze(self, plan: _Plan, batch: Batch) -> Iterator[Doc]:
-        found = plan.analyzer.annotate(batch)
-        docs = self.tokenizer.make_docs(batch, plan.analyzer.marks_sentences)  # type: ignore[union-attr]
+        found, _ = plan.analyzer.annotate(batch)
+        docs = self.tokenizer.make_docs(batch)  # type: ignore[union-attr]
         return docs if plan.spans_key is None else _with_spans(docs, plan.spans_key, found)
 
     def _all_but(self, names: list[str]) -> list[str]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from spacy.language import Language
 from spacy.scorer import Scorer
@@ -10,14 +10,17 @@ from spacy.tokens import Doc
 from spacy.training import Example, validate_examples
 from spacy.vocab import Vocab
 
+from ..analyzer import Analyzer
 from ..errors import InputError
-from ..files.records import find_files, read_rows
-from ..tokenizer.gold import SUFFIXES
+from ..files.records import read_rows
 from ..tokenizer.model import Model
 from ..tokenizer.tokenizer import MODEL_FILE, Tokenizer
 from .attributes import add_lexical_attributes
-from .gold import read_any_gold
+from .gold import read_all_gold
 from .insides import DocMaker
+
+if TYPE_CHECKING:
+    from ..expressions.new_words import NewWord
 
 
 class CprTokenizer(Tokenizer):
@@ -33,6 +36,10 @@ class CprTokenizer(Tokenizer):
         for batch in self.read_batches(texts, batch_size):
             yield from self.make_docs(self.settle(batch))
 
+    def learn_words(self, texts: Iterable[str]) -> list["NewWord"]:
+        """Find the names and terms of these raw texts, add them with their tags, and return them."""
+        return Analyzer(self).learn_words(texts)
+
     def score(self, examples: Iterable[Example]) -> dict[str, Any]:
         validate_examples(examples, "CprTokenizer.score")
         return Scorer.score_tokenization(examples)
@@ -46,6 +53,7 @@ class CprTokenizer(Tokenizer):
         index: str | None = None,
         gold: str | list[str] | None = None,
         word_lists: str | None = None,
+        clue_lists: str | None = None,
         idioms: str | None = None,
         size: int = 1_200_000,
         epochs: int = 4,
@@ -60,22 +68,21 @@ class CprTokenizer(Tokenizer):
             raise InputError("Train the tokenizer from either an index or a base, not from both.")
         if base:
             start = Tokenizer.of(base)
-            self._set(start.model, start._counts | self._counts)
+            self._set(start.model)
+            self.add_rows([*start.rows(), *self.rows()])
         if not (index or gold or idioms):
             return
+        from ..training.lists import read_word_lists
         from ..training.tokenizer import trainer
-        from ..training.tokenizer.features import read_word_lists
 
-        sentences = [
-            words for path in find_files(gold or [], SUFFIXES) for words in read_any_gold(path)
-        ]
-        lists = read_word_lists(word_lists) if word_lists else []
+        sentences, lists = read_all_gold(gold), read_word_lists(word_lists)
         listed = [cells[0] for _, cells in read_rows(idioms)] if idioms else None
         if index:
-            model = trainer.train(index, sentences, lists, listed or [], size, epochs)
+            clues = read_word_lists(clue_lists)
+            model = trainer.train(index, sentences, lists, clues, listed or [], size, epochs)
         else:
             model = trainer.adapt(self.model, sentences, lists, listed, epochs)
-        self._set(model, self._counts)
+        self._set(model)
 
     def from_disk(self, path: str | Path, **kwargs: Any) -> "CprTokenizer":
         path = Path(path)
@@ -83,6 +90,6 @@ class CprTokenizer(Tokenizer):
             return self  # another tokenizer's data: this one replaces it through the config
         return super().from_disk(path)
 
-    def _set(self, model: Model, counts: dict[str, int]) -> None:
-        super()._set(model, counts)
+    def _set(self, model: Model) -> None:
+        super()._set(model)
         add_lexical_attributes(self.vocab, model.folding)

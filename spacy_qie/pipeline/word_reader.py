@@ -15,12 +15,12 @@ from ..corpus.vocabulary import BOUNDARY, Vocabulary, Words
 from ..errors import InputError
 from ..files.conllu import Word, read_conllu
 from ..files.opener import Progress, content_suffix, display_name
-from ..files.pipelines import COMPONENTS
+from ..files.pipelines import COMPONENTS, TAGGER
 from .gold import read_docbin
 
 # Lines are not wrapped in these languages, so a line break parts words as punctuation does.
 UNSPACED_LANGUAGES = {"zh", "ja", "th"}
-UNUSED_COMPONENTS = {"parser", "ner", *COMPONENTS}
+UNUSED_COMPONENTS = {"parser", "ner", *COMPONENTS} - {TAGGER}
 BATCH_SIZE = 16
 _CHUNK = re.compile(r".{1,20000}(?:\Z|(?<=\s))|.{1,20000}(?<=\W)|.{1,20000}", re.DOTALL)
 _ATTRIBUTES: list[Any] = ["ORTH", "SPACY", "LEMMA", "POS", "TAG", "IS_SPACE"]

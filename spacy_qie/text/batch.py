@@ -38,6 +38,9 @@ COLUMN = np.dtype(
         ("score", np.int16),  # what the decoder says of the gap: above 0 is a cut
         ("kind", np.uint8),
         ("verdict", np.int8),  # what a rule says of the gap
+        ("pair", np.int8),  # what this character and the next alone say of the gap between them
+        ("word_class", np.uint8),  # 1 plus its place in CLASSES
+        ("name", np.uint8),
         ("opens_idiom", np.bool_),
         ("is_cut", np.bool_),
         ("opens_sentence", np.bool_),
@@ -48,6 +51,11 @@ COLUMN = np.dtype(
 # A verdict is a reason, positive for a cut and negative for none. An open gap is the decoder's.
 # Not even a user's word starts or ends at a gap that is -SOLID or less.
 OPEN, BY_UNICODE, SOLID, BY_USER, BY_LIST, BY_IDIOM = range(6)
+
+# A `name` is 0 for none, then the recogniser's labels, one for a name that another component
+# found, one for a word that the user says is none, and the user's labels. A flag marks its start.
+MOST_LABELS = 62
+KEPT_NAME, USERS_NAME, OPENS_NAME = MOST_LABELS + 1, MOST_LABELS + 2, 128
 
 MARGIN = 3  # columns before and after each text: no n-gram's weights reach across so many
 MAX_CHARACTERS = 100_000_000  # the sheet counts bytes in 32 bits
@@ -60,6 +68,10 @@ class Batch:
     texts: Sequence[str]
     data: bytes  # their UTF-8
     sheet: np.ndarray
+    has_classes: bool = False
+    has_sentences: bool = False
+    users_labels: tuple[str, ...] = ()
+    name_labels: tuple[str, ...] = ()  # for each `name`, once the recogniser has run
 
     def origins(self) -> list[int]:
         """The column of each text's first character, and last the sheet's length."""

@@ -18,6 +18,8 @@ TOKEN = np.dtype(
         ("end", np.int32),
         ("has_space", np.bool_),  # as in spaCy, one space after a token is no token
         ("opens_sentence", np.bool_),
+        ("word_class", np.uint8),
+        ("name", np.uint8),
     ],
     align=True,
 )
@@ -145,7 +147,9 @@ def _write_tokens(sheet: np.ndarray, tokens: np.ndarray, bounds: np.ndarray) -> 
                 token = tokens[np.uint64(count)]
                 token.column, token.start, token.end = start, start - origin, i + 1 - origin
                 token.has_space = False
-                token.opens_sentence = sheet[np.uint64(start)].opens_sentence
+                first = sheet[np.uint64(start)]
+                token.opens_sentence, token.word_class = first.opens_sentence, first.word_class
+                token.name = first.name
                 count += is_last
             i += 1
             start += (i - start) * is_last

@@ -1,16 +1,27 @@
 """The three ways to score gaps, from the n-grams of a sheet."""
 
 import threading
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..kernels import allocating_kernel, helper, kernel
-from ..text.batch import BY_IDIOM, MARGIN, OPEN
-from ..text.characters import DIGIT
+from ..network import ROOM
+from ..text.batch import BY_IDIOM, BY_USER, COLUMN, MARGIN, OPEN, records
+from ..text.characters import BOUNDARY, DIGIT
 from .phrases import Phrases, apply_phrases
+from .reviser import (
+    UNIT,
+    WINDOW,
+    Reviser,
+    is_doubtful,
+    join_name,
+    judge_gap,
+    may_open_name,
+    write_window,
+)
 from .table import IDIOM_FLAG, write_slots
 
-UNIT = 12  # the score of one unit of log-odds
 SURE = 8 * UNIT  # what greedy and lattice, which do not weigh single gaps, give to each
 
 TRAINED_LENGTH = 4
@@ -21,6 +32,7 @@ _OFFSETS = np.uint64(0x8080_8080_8080)  # adds 128 to each weight, so that no la
 _NOTHING = 128 * TRAINED_LENGTH  # the sum of one column's offsets
 # The sums of the first gaps start as if empty columns came before the sheet.
 _FIRST_NEAR, _FIRST_FAR = np.uint64(0x1_0003_0005 * _NOTHING), np.uint64(0x2_0004 * _NOTHING)
+_INNER_WEIGHT = np.uint64(8 * (1 - FIRST_GAP[1]))  # of a pair, in its entry
 _BLOCK = 512  # columns that are looked up together, so that their entries stay in the cache
 _AHEAD = 5  # columns past a gap that its score depends on
 
@@ -40,21 +52,82 @@ class Room(threading.local):
     """Each thread's arrays for `trained` to work in."""
 
     def __init__(self) -> None:
-        self.slots = np.empty((TRAINED_LENGTH, _BLOCK + _AHEAD), np.uint32)
-        self.keys = np.empty(_BLOCK + _AHEAD, np.uint64)
+        slots, keys = (
+            np.empty((TRAINED_LENGTH, _BLOCK + _AHEAD), np.uint32),
+            np.empty(_BLOCK + _AHEAD, np.uint64),
+        )
+        fresh = records(2 * MARGIN + _AHEAD + 1, COLUMN)
+        fresh["symbol"][MARGIN - 1] = BOUNDARY
+        self.arrays = slots, keys, fresh, np.empty(WINDOW, np.uint32), ROOM.starts, ROOM.numbers
+
+
+class Table(NamedTuple):
+    pilots: np.ndarray
+    entries: np.ndarray
+    bias: int
 
 
 @kernel
 def trained(
-    pilots: np.ndarray,
-    entries: np.ndarray,
-    bias: int,
+    table: Table,
     idioms: Phrases,
+    reviser: Reviser,
     sheet: np.ndarray,
     slots: np.ndarray,
     keys: np.ndarray,
+    fresh: np.ndarray,
+    window: np.ndarray,
+    starts: np.ndarray,
+    numbers: np.ndarray,
 ) -> None:
+    """The n-grams' scores, then idioms, and then names and doubtful gaps from left to right."""
+    _score_gaps(table, sheet, slots, keys)
+    apply_phrases(idioms, np.int64(BY_IDIOM), sheet)
+    name_end = sure = np.int64(0)
+    judges_gaps = len(reviser.gaps.templates) > 0
+    for gap in range(MARGIN, len(sheet) - MARGIN):
+        column = sheet[np.uint64(gap)]
+        may_be_name, doubtful = may_open_name(reviser, sheet, gap), is_doubtful(sheet, gap)
+        is_forced = (column.verdict >= BY_USER) | (gap == name_end)
+        if (may_be_name | doubtful | is_forced) & (gap >= name_end):
+            if is_forced and column.score < 0:
+                _start_afresh(table, sheet, gap, fresh, slots, keys)
+            if gap == name_end:
+                column.score = max(column.score, sure)
+            write_window(reviser.letters, sheet, gap, window)
+            length = 0
+            if may_be_name:
+                length, sure = join_name(reviser.names, sheet, gap, window, starts, numbers)
+                name_end = gap + length if length else name_end
+            if doubtful and judges_gaps and not (length or is_forced):
+                column.score = judge_gap(reviser.gaps, window, starts, numbers)
+        _settle_gap(column)
+    for gap in range(MARGIN):
+        _settle_gap(sheet[gap])
+        _settle_gap(sheet[len(sheet) - 1 - gap])
+
+
+@helper
+def _start_afresh(
+    table: Table,
+    sheet: np.ndarray,
+    gap: int,
+    fresh: np.ndarray,
+    slots: np.ndarray,
+    keys: np.ndarray,
+) -> None:
+    """A word has ended where the n-grams saw none end, so they misread what follows it too."""
+    for at in range(MARGIN, len(fresh)):
+        fresh[at].symbol = sheet[min(gap + at - MARGIN, len(sheet) - 2)].symbol
+    _score_gaps(table, fresh, slots, keys)
+    for ahead in range(1, MARGIN + 1):
+        sheet[gap + ahead].score = fresh[MARGIN + ahead].score
+
+
+@helper
+def _score_gaps(table: Table, sheet: np.ndarray, slots: np.ndarray, keys: np.ndarray) -> None:
     """The log-odds of a cut are the bias plus the weights of all n-grams around the gap."""
+    pilots, entries, bias = table
     # Two integers hold the running sums of the next six gaps, in alternate 16-bit lanes.
     near, far = _FIRST_NEAR, _FIRST_FAR
     for first in range(0, len(sheet), _BLOCK):
@@ -63,20 +136,15 @@ def trained(
         for gap in range(np.uint64(0), np.uint64(max(min(_BLOCK, len(block) - MARGIN), 0))):
             here, after = gap + np.uint64(1), gap + np.uint64(2)
             # By FIRST_GAP, these four all have their first weight at this gap.
+            two, three = entries[slots[1, after]], entries[slots[2, here]]
             four = entries[slots[3, here]]
-            for entry in (
-                entries[slots[0, after]],
-                entries[slots[1, after]],
-                entries[slots[2, here]],
-                four,
-            ):
+            for entry in (entries[slots[0, after]], two, three, four):
                 near += (entry ^ _OFFSETS) & _LANES
                 far += (entry ^ _OFFSETS) >> np.uint64(8) & _LANES
             block[gap].score = bias + np.int64(near & np.uint64(0xFFFF)) - 6 * _NOTHING
-            block[here].opens_idiom = four >= IDIOM_FLAG
+            block[here].opens_idiom |= (three | four) >= IDIOM_FLAG
+            block[after].opens_idiom, block[after].pair = two >= IDIOM_FLAG, two >> _INNER_WEIGHT
             near, far = far, near >> np.uint64(16)
-    apply_phrases(idioms, np.int64(BY_IDIOM), sheet)
-    _settle(sheet)
 
 
 @kernel
@@ -130,5 +198,9 @@ def lattice(sheet: np.ndarray, slots: np.ndarray, fitness: np.ndarray) -> np.nda
 @helper
 def _settle(sheet: np.ndarray) -> None:
     for gap in range(len(sheet)):
-        column = sheet[np.uint64(gap)]
-        column.is_cut = (column.verdict > 0) | ((column.verdict == OPEN) & (column.score > 0))
+        _settle_gap(sheet[np.uint64(gap)])
+
+
+@helper(forceinline=True)
+def _settle_gap(column: Any) -> None:
+    column.is_cut = (column.verdict > 0) | ((column.verdict == OPEN) & (column.score > 0))

@@ -65,5 +65,8 @@ def make_token(sheet: np.ndarray, start: int, end: int, reason: int) -> None:
 
 @helper
 def _can_cut(sheet: np.ndarray, gap: int, floor: int) -> bool:
+    """Only the user's words can start or end inside a unit such as 5G or Wi-Fi."""
     column = sheet[gap]
-    return column.score >= floor if column.verdict == OPEN else column.verdict > -SOLID
+    if column.verdict == OPEN:
+        return column.score >= floor
+    return column.verdict > (OPEN if floor == FIT else -SOLID)

@@ -1,5 +1,6 @@
 """Cutting text: the Unicode rules, the user's rules, a decoder, idioms, then listed words."""
 
+import functools
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
@@ -22,6 +23,7 @@ from .explanation import Gap, explain
 from .model import MODES, Model
 from .rules import apply_rules
 from .table import MAX_LENGTH
+from .user_tags import compile_tags, entity_labels, standard_tag
 from .user_words import HINT, RULE, check_word, compile_words
 
 MODEL_FILE, WORDS_FILE = "model.npz", "words.npz"
@@ -34,7 +36,11 @@ def _hints_as_counts(arrays: Arrays) -> Arrays:
     return {**arrays, "counts": np.where(arrays["hints"], np.int64(HINT), np.int64(RULE))}
 
 
-WORDS_FORMAT = Format("list of user words", 2, migrations={1: _hints_as_counts})
+def _without_tags(arrays: Arrays) -> Arrays:
+    return {**arrays, "tags": pack_strings([""] * len(arrays["counts"]))}
+
+
+WORDS_FORMAT = Format("list of user words", 3, migrations={1: _hints_as_counts, 2: _without_tags})
 
 
 class _Steps(NamedTuple):
@@ -44,6 +50,7 @@ class _Steps(NamedTuple):
     mode: str
     force_words: Callable[[np.ndarray], None] | None = None
     weigh_words: Callable[[np.ndarray], None] | None = None
+    write_tags: Callable[[Batch], None] | None = None
 
     def tokenize(self, texts: Sequence[str]) -> Batch:
         return self.settle(self.read(texts))
@@ -53,7 +60,7 @@ class _Steps(NamedTuple):
         return batch
 
     def settle(self, batch: Batch) -> Batch:
-        (model, mode, force_words, weigh_words), sheet = self, batch.sheet
+        (model, mode, force_words, weigh_words, _), sheet = self, batch.sheet
         if force_words:
             force_words(sheet)
         model.cut(sheet, mode)
@@ -70,6 +77,7 @@ class Tokenizer(StoredAsFiles):
     def __init__(self, mode: str = "trained", model: Model | None = None) -> None:
         self._model = model
         self._counts: dict[str, int] = {}
+        self._tags: dict[str, str] = {}
         self._steps: _Steps | None = None
         self.mode = mode
 
@@ -95,14 +103,28 @@ class Tokenizer(StoredAsFiles):
         """Until it is trained or loaded, the tokenizer takes the model of the installed zh_qie."""
         with _CHANGING:
             if (model := self._model) is None:
-                self._set(model := Tokenizer.of(DEFAULT_PIPELINE).model, self._counts)
+                self._set(model := Tokenizer.of(DEFAULT_PIPELINE).model)
         return model
+
+    @model.setter
+    def model(self, model: Model) -> None:
+        self._set(model)
 
     @property
     def words(self) -> dict[str, bool]:
         """The user's words, each with whether it is a hint or has a count, and so can lose."""
         with _CHANGING:
             return {word: count != RULE for word, count in self._counts.items() if count}
+
+    @property
+    def tags(self) -> dict[str, str]:
+        """The class or entity label of each of the user's words that has one."""
+        with _CHANGING:
+            return dict(self._tags)
+
+    @property
+    def has_tags(self) -> bool:
+        return bool(self._tags)
 
     def tokenize(self, texts: Sequence[str]) -> Batch:
         """The texts on a sheet whose gaps are all settled."""
@@ -125,6 +147,11 @@ class Tokenizer(StoredAsFiles):
 
     def settle(self, batch: Batch) -> Batch:
         return (self._steps or self._prepare()).settle(batch)
+
+    def write_tags(self, batch: Batch) -> None:
+        """Give the tokens that are the user's words their tags."""
+        if self._tags and (write := (self._steps or self._prepare()).write_tags):
+            write(batch)
 
     def cut(self, text: str, *, search: bool = False) -> list[str]:
         """The words and whitespace of `text`. `search` puts the words inside each before it."""
@@ -166,29 +193,59 @@ class Tokenizer(StoredAsFiles):
         return bool(self.model.statistics.is_word[slots[len(word) - 1, MARGIN]])
 
     def add_words(
-        self, words: Iterable[str], *, hint: bool = False, count: int | None = None
+        self,
+        words: Iterable[str],
+        *,
+        hint: bool = False,
+        count: int | None = None,
+        tag: str | None = None,
     ) -> None:
         """Make each word one token, in either script and any case.
 
         A `hint`, or a word with a `count` as in jieba, holds only where it fits its neighbours.
-        A count of 0 says that these are not words.
+        A count of 0 says that these are not words. `tag` is their class or their entity label.
         """
         if count is not None and not (isinstance(count, int | np.integer) and count >= 0):
             raise InputError(f"`count=` is a whole number of 0 or more, unlike {count!r:.40}.")
-        self._add(dict.fromkeys(_checked(words), _stored_count(count, hint)))
+        if tag is not None and not standard_tag(tag):
+            raise InputError(
+                f"`tag=` is a UPOS tag, one of jieba's, or a label in capitals, unlike {tag!r:.40}."
+            )
+        self.add_rows((word, _stored_count(count, hint), tag) for word in _checked(words))
 
     def add_words_from(
         self, path: str | Path, *, hint: bool = False, encoding: str | None = None
     ) -> None:
         """Add a word list, which may be in jieba's format. `hint` is for words without a count."""
+
+        def rows() -> Iterator[tuple[str, int, str | None]]:
+            for line, word, count, tag in read_word_list(path, encoding):
+                try:
+                    yield check_word(word), _stored_count(count, hint), tag
+                except InputError as error:
+                    raise line_error(path, line, str(error)) from None
+
+        self.add_rows(rows())
+
+    def add_rows(self, rows: Iterable[tuple[str, int, str | None]]) -> None:
+        """Add all or none of these checked words, each with its stored count and any tag."""
         counts: dict[str, int] = {}
-        for line, word, count, _ in read_word_list(path, encoding):
-            try:
-                counts.pop(word := check_word(word), None)
-            except InputError as error:
-                raise line_error(path, line, str(error)) from None
-            counts[word] = _stored_count(count, hint)
-        self._add(counts)
+        tags, standard = {}, functools.cache(standard_tag)
+        for word, count, tag in rows:
+            counts.pop(word, None)  # the latest comes last, and so wins in either script
+            counts[word] = count
+            if tag and (known := standard(tag)):
+                tags[word] = known
+        with _CHANGING:
+            if len(self._counts) + len(counts) > MAX_ROWS:
+                raise InputError(f"A tokenizer holds at most {MAX_ROWS:,} of the user's words.")
+            if tags:
+                entity_labels({*tags.values(), *self._tags.values()})
+            for own, new in ((self._counts, counts), (self._tags, tags)):
+                for word in new:
+                    own.pop(word, None)
+                own.update(new)  # type: ignore[arg-type]
+            self._steps = None
 
     def remove_words(self, words: Iterable[str]) -> None:
         """Forget these words of the user's, in either script and any case."""
@@ -196,20 +253,18 @@ class Tokenizer(StoredAsFiles):
         gone = {fold(word).lower() for word in _checked(words)}
         with _CHANGING:
             kept = {w: n for w, n in self._counts.items() if fold(w).lower() not in gone}
+            self._tags = {word: tag for word, tag in self._tags.items() if word in kept}
             self._counts, self._steps = kept, None
+
+    def rows(self) -> list[tuple[str, int, str | None]]:
+        """The user's words, as `add_rows` takes them."""
+        with _CHANGING:
+            return [(word, count, self._tags.get(word)) for word, count in self._counts.items()]
 
     def __getstate__(self) -> dict[str, Any]:
         with _CHANGING:
-            return {**self.__dict__, "_counts": dict(self._counts), "_steps": None}
-
-    def _add(self, counts: dict[str, int]) -> None:
-        with _CHANGING:
-            if len(self._counts) + len(counts) > MAX_ROWS:
-                raise InputError(f"A tokenizer holds at most {MAX_ROWS:,} of the user's words.")
-            for word in counts:  # the latest comes last, and so wins in either script
-                self._counts.pop(word, None)
-            self._counts.update(counts)
-            self._steps = None
+            own = {"_counts": dict(self._counts), "_tags": dict(self._tags)}
+            return {**self.__dict__, **own, "_steps": None}
 
     def _prepare(self) -> _Steps:
         with _CHANGING:
@@ -220,25 +275,35 @@ class Tokenizer(StoredAsFiles):
                     )
                 plain = _Steps(self.model, self.mode)
                 own = compile_words(self._counts, self.model, plain.tokenize)
-                self._steps = _Steps(self.model, self.mode, *own)
+                tags = compile_tags(self._tags, self.model.characters)
+                self._steps = _Steps(self.model, self.mode, *own, tags)
             return self._steps
 
-    def _set(self, model: Model, counts: dict[str, int]) -> None:
+    def _set(self, model: Model) -> None:
         with _CHANGING:
-            self._model, self._counts, self._steps = model, counts, None
+            self._model, self._steps = model, None
 
     def _files(self) -> dict[str, bytes]:
         with _CHANGING:
-            counts = np.fromiter(self._counts.values(), np.int64)
-            words = WORDS_FORMAT.pack({"words": pack_strings(self._counts), "counts": counts})
-        return {MODEL_FILE: self.model.to_bytes(), WORDS_FILE: words}
+            words, counts = pack_strings(self._counts), np.fromiter(self._counts.values(), np.int64)
+            tags = pack_strings(self._tags.get(word, "") for word in self._counts)
+        stored = WORDS_FORMAT.pack({"words": words, "counts": counts, "tags": tags})
+        return {MODEL_FILE: self.model.to_bytes(), WORDS_FILE: stored}
 
     def _load(self, sources: Sources) -> None:
-        schema = {"words": (np.uint8, 1), "counts": (np.int64, 1)}
+        schema = {"words": (np.uint8, 1), "counts": (np.int64, 1), "tags": (np.uint8, 1)}
         arrays, _ = WORDS_FORMAT.unpack(sources[WORDS_FILE], schema)
-        words, counts = unpack_strings(arrays["words"]), arrays["counts"].tolist()
-        WORDS_FORMAT.require(len(words) == len(counts) <= MAX_ROWS, "its arrays differ in length")
-        self._set(Model.load(sources[MODEL_FILE]), dict(zip(words, counts, strict=True)))
+        words, tags, counts = (
+            *map(unpack_strings, (arrays["words"], arrays["tags"])),
+            arrays["counts"],
+        )
+        fits = len(words) == len(tags) == len(counts) <= MAX_ROWS
+        WORDS_FORMAT.require(fits, "its arrays differ in length")
+        model = Model.load(sources[MODEL_FILE])
+        with _CHANGING:
+            self._counts = dict(zip(words, counts.tolist(), strict=True))
+            self._tags = {word: tag for word, tag in zip(words, tags, strict=True) if tag}
+            self._set(model)
 
 
 def _checked(words: Iterable[str]) -> list[str]:

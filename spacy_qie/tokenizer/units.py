@@ -47,7 +47,8 @@ _BY_KIND[kinds.SYLLABIC] = SYLLABIC | AFTER_SYLLABIC
 _BY_KIND[[kinds.SPACE, kinds.WHITE, kinds.PADDING]] = BEFORE_SIGN
 
 _PERIOD, _COMMA, _COLON, _SLASH, _AT, _PLUS, _HASH, _OPENING, _CLOSING, _MINUS = b".,:/@+#()-"
-_T, _W, _Z, _ZERO, _ONE = b"twz01"
+_T, _W, _X, _Z, _ZERO, _ONE = b"twxz01"
+_LONGEST_SUFFIX = 4  # of a file or a host
 _PAST_LATIN, _PAST_ALPHABETS = 0x250, 0x2000  # later marks belong to emoji and symbols
 _MOST_GROUPS = 32  # of a number. Trying each start of an endless one would take quadratic time
 _ANY = np.int64(1 << 40)
@@ -192,7 +193,7 @@ def _number_end(sheet: np.ndarray, at: int) -> int:
         if not group:
             break
         end += 1 + group
-    return end if _stands_apart(sheet, end) else 0
+    return end if _stands_apart(sheet, end) or (first <= 2 and _numbers_item(sheet, end)) else 0
 
 
 @helper
@@ -216,6 +217,18 @@ def _stands_apart(sheet: np.ndarray, end: int) -> bool:
     """Whether no word goes on from a number, as in 3D or 1.x."""
     is_joined = sheet[end].traits & BEFORE_LATIN and sheet[end + 1].traits & LATIN
     return not (sheet[end].traits & IN_WORD or is_joined)
+
+
+@helper
+def _numbers_item(sheet: np.ndarray, end: int) -> bool:
+    """Whether a list's number ends here, as in 1.Python. 1.x and 2.jpg are words."""
+    if sheet[end].written != _PERIOD:
+        return False
+    letters = _run(sheet, end + 1, LATIN, np.int64(_LONGEST_SUFFIX + 1))
+    for at in range(end + 1, end + 1 + letters):
+        if sheet[at].code != sheet[at].written:  # a capital
+            return letters > 1 or sheet[at].code != _X
+    return letters > _LONGEST_SUFFIX
 
 
 @helper

@@ -6,10 +6,11 @@ from spacy.tokens import Doc, DocBin
 
 from spacy_qie.corpus.indexing import build_index
 from spacy_qie.errors import InputError, MissingError
+from spacy_qie.evaluation import word_scores
+from spacy_qie.files.tagged import Tagged
 from spacy_qie.pipeline.gold import read_any_gold
-from spacy_qie.tokenizer.gold import word_scores
 from spacy_qie.tokenizer.tokenizer import Tokenizer
-from spacy_qie.training.tokenizer.labelling import TeacherEnsemble, TeacherRecipe
+from spacy_qie.training.teachers.labelling import TeacherEnsemble, TeacherRecipe
 
 CONFIG = Path(__file__).parents[2] / "configs" / "tokenizer.cfg"
 
@@ -24,7 +25,7 @@ def assemble(**paths):
 
 
 def f1(cut, gold):
-    return word_scores(gold, (cut("".join(words)) for words in gold)).f1
+    return word_scores((each.words for each in gold), (cut(each.text) for each in gold)).f1
 
 
 @pytest.fixture(scope="module")
@@ -68,7 +69,7 @@ def test_three_formats_of_gold_read_alike(nlp, tmp_path):
     rows = [f"{n}\t{word}" + "\t_" * 8 for n, word in enumerate(words, 1)]
     (tmp_path / "a.conllu").write_text("\n".join(["# text", *rows]), encoding="utf-8")
     DocBin(docs=[Doc(nlp.vocab, [*words, "\n"])]).to_disk(tmp_path / "a.spacy")
-    assert [read_any_gold(str(path)) for path in tmp_path.iterdir()] == [[words]] * 3
+    assert [read_any_gold(str(path)) for path in tmp_path.iterdir()] == [[Tagged(words)]] * 3
 
 
 def test_gold_without_boundaries_and_a_missing_base_are_refused(tmp_path):
@@ -89,6 +90,6 @@ def test_the_teachers_cache_follows_the_content_of_the_corpus(tmp_path):
     def cache(text):
         (tmp_path / "a.txt").write_text(text, encoding="utf-8")
         recipe = TeacherRecipe("bert", 1, 1)
-        return TeacherEnsemble({}, recipe, [str(tmp_path / "a.txt")], [], tmp_path).cache
+        return TeacherEnsemble({}, recipe, [str(tmp_path / "a.txt")], [], [], tmp_path).key
 
     assert cache("甲乙") == cache("甲乙") != cache("丙丁")

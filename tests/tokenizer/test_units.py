@@ -29,6 +29,9 @@ UNIT = regex.compile(
           | 0\d{{2,3}} [\-－] \d{{7,8}} | \d{{4}} - [01]\d                     # phone, month
           | \d++ (?:[.．:∶/／]\d++)*+                                          # time, ratio
         ) (?! {IN_WORD} | [.\-_]\p{{Latin}} )
+        # The number of an item in a list
+      | (?: (?<=^|[\s(（，、：:=为為是至到约約达達温溫]) [\-+－] )? \d{{1,2}}+ (?:[.．:∶/／]\d++)*+
+        (?= \. (?-i: (?!X(?!\p{{Latin}})) \p{{Latin}}{{0,4}}[A-Z] | \p{{Latin}}{{5}} ) )
     )
     # U.S.A., then any word: Wi-Fi, don't, C++
     | (?:(?!\d){IN_WORD}\.){{2,}}+ (?!{IN_WORD})

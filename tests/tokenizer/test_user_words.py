@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from spacy_qie import Analyzer, InputError
-from spacy_qie.tokenizer.gold import read_gold
+from spacy_qie.files.tagged import read_tagged
 from spacy_qie.tokenizer.tokenizer import Tokenizer
 
 
@@ -61,7 +61,7 @@ def test_a_sure_word_does_not_fall_into_its_listed_characters(tokenizer, word):
 
 
 def test_a_large_list_adds_no_tokens_across_true_boundaries(with_jiebas_words, tokenizer, sample):
-    gold = [words for path in (sample / "gold").iterdir() for words in read_gold(path)]
+    gold = [each.words for path in (sample / "gold").iterdir() for each in read_tagged(path)]
     assert crossing(with_jiebas_words, gold) <= crossing(tokenizer, gold)
 
 

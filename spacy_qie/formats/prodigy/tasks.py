@@ -44,6 +44,8 @@ def _span_task(analysis: Analysis, record: Record, *, name_files: bool) -> str:
         {"text": text[start:end], "start": start, "end": end, "id": i, "ws": end < following}
         for i, (start, end, following) in enumerate(edges)
     ]
+    for token, pos in zip(tokens, analysis.classes, strict=True):
+        token.update({"pos": pos} if pos else {})
     spans = [
         {
             "text": span.text,
@@ -57,6 +59,7 @@ def _span_task(analysis: Analysis, record: Record, *, name_files: bool) -> str:
     ]
     suggested = [[span["start"], span["end"], span["text"]] for span in spans]
     ours: dict[str, Any] = {"text": text, "tokens": tokens, "spans": spans, SUGGESTED: suggested}
+    ours["ents"] = [entity._asdict() for entity in analysis.entities]
     fields = {name: value for name, value in record.fields.items() if name not in _STALE}
     fields.pop(SUGGESTED, None)
     if not isinstance(fields.get("meta"), dict):

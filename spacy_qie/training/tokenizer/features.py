@@ -1,38 +1,17 @@
 """Features that n-grams share, so that the model can weigh one that no gold holds."""
 
 from collections.abc import Sequence
-from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
-from ...files.records import find_files
-from ...files.word_lists import read_word_list
 from ...tokenizer.decoders import CPR_SCALE, FITNESS_SCALE, NO_WORD
 from ...tokenizer.ngrams import Ngrams
+from ..lists import WordList
 from .evidence import NgramStatistics
 
 Features = dict[str, np.ndarray]  # under each name, a small number for each n-gram
 
 _CPR_BANDS = np.array([0.01, 0.02, 0.04, 0.065, 0.1, 0.15, 0.22, 0.3, 0.4, 0.55, 0.7, 0.85, 0.95])
-
-
-class WordList(NamedTuple):
-    """`counts` and `tags` are 0 and empty where the list gives none."""
-
-    words: list[str]
-    counts: list[int]
-    tags: list[str]
-
-
-def read_word_lists(path: str | Path) -> list[WordList]:
-    """A word list, or each in a folder. A row may have a count and a tag, as in jieba."""
-    lists = []
-    for file in find_files(path, (".txt", ".csv", ".tsv"), field=None):
-        rows = list(read_word_list(file))
-        counts, tags = [row.count or 0 for row in rows], [row.tag or "" for row in rows]
-        lists.append(WordList([row.word for row in rows], counts, tags))
-    return lists
 
 
 def table_features(ngrams: Ngrams) -> Features:
@@ -65,7 +44,7 @@ def list_features(
     for number, (listed, found) in enumerate(zip(lists, rows, strict=True)):
         known = found >= 0
         membership[found[known]] |= 1 << number % 8
-        if any(listed.counts) or any(listed.tags):
+        if len(set(listed.counts)) > 1 or len(set(listed.tags)) > 1:
             tags = np.unique(listed.tags, return_inverse=True)[1]
             column = np.zeros(len(ngrams), np.int64)
             column[found[known]] = 1 + _cross(tags, _log_band(np.array(listed.counts), 6))[known]

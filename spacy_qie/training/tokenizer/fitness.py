@@ -38,7 +38,6 @@ ROUND = Recipe(0.45, 0.3, 4.5, (-10, 0, -11, -7, -12, -12), 1.5, 2.3, 2.1)
 FINAL = Recipe(1, 0, 14, (-6, 0, -17, -15, -12, -12), 6, 2.3, 3.9)
 RECIPES = (GUESS, ROUND, ROUND, ROUND, FINAL)
 SAMPLE_CHARACTERS = 12_000_000
-_PASSAGE = 2_000
 
 
 def estimate_words(index: CorpusIndex, corpus: CorpusStatistics) -> tuple[Ngrams, np.ndarray]:
@@ -49,7 +48,7 @@ def estimate_words(index: CorpusIndex, corpus: CorpusStatistics) -> tuple[Ngrams
     allowed = np.zeros(len(ngrams), np.bool_)
     allowed[ngrams.find(candidates)] = True
 
-    sample, share = _sample(index)
+    sample, share = index.sample(SAMPLE_CHARACTERS)
     sheet = decode([sample], character_table(kind_ranges(), index.folding)).sheet
     apply_rules(sheet)
     rows = find_rows(sheet, ngrams.symbols, MAX_LENGTH)
@@ -102,14 +101,3 @@ def _position_fit(ngrams: Ngrams, counts: np.ndarray) -> np.ndarray:
 def _quantised(fitness: np.ndarray, allowed: np.ndarray) -> np.ndarray:
     scaled = (fitness * FITNESS_SCALE).round().clip(NO_WORD + 1, -NO_WORD - 1)
     return np.where(allowed, scaled, NO_WORD).astype(np.int16)
-
-
-def _sample(index: CorpusIndex) -> tuple[str, float]:
-    """Evenly spaced passages, and the share of the corpus that they are."""
-    step = max(_PASSAGE, _PASSAGE * len(index) // SAMPLE_CHARACTERS)
-    passages = [
-        shard.forms[start : min(start + _PASSAGE, shard.stop)]
-        for shard in index.shards
-        for start in range(shard.start, shard.stop, step)
-    ]
-    return "".join(map(index.vocabulary.text, passages)), _PASSAGE / step

@@ -1,5 +1,7 @@
 """Training a tokenizer: choose the n-grams to keep, then weigh them on gold."""
 
+import dataclasses
+import random
 import re
 from collections import Counter
 from collections.abc import Sequence
@@ -9,43 +11,47 @@ import numpy as np
 from ...corpus.index import CorpusIndex
 from ...errors import InputError
 from ...files.opener import StrPath
+from ...files.tagged import Tagged
+from ...text.batch import MARGIN
+from ...text.characters import END
 from ...text.folding import HAN, Folding
 from ...tokenizer.decoders import FITNESS_SCALE, TRAINED_LENGTH, UNIT
 from ...tokenizer.model import Model
 from ...tokenizer.ngrams import Ngrams
 from ...tokenizer.table import REACH, find_rows, weights_of
+from ..lists import WordList
 from .batch import TrainingBatch
 from .evidence import CorpusStatistics
-from .features import (
-    Features,
-    WordList,
-    corpus_features,
-    feature_ids,
-    list_features,
-    table_features,
-)
+from .features import Features, corpus_features, feature_ids, list_features, table_features
 from .fitness import estimate_words
+from .letter_words import find_letter_words
 from .regression import fit_weights
+from .revision import adapt_reviser, train_reviser
 
-Sentences = Sequence[list[str]]
+Sentences = Sequence[Tagged]
 _IDIOM = re.compile(f"[{HAN}]{{{TRAINED_LENGTH},}}")
 TAUGHT_WORTH, LISTED_WORTH = 3, 8
+HELD_OUT_EPOCHS = 2
 
 
 def train(
     index_path: StrPath,
     gold: Sentences,
     lists: Sequence[WordList],
+    clues: Sequence[WordList],
     idioms: Sequence[str],
     size: int,
     epochs: int,
 ) -> Model:
-    """A model of about `size` n-grams. With no gold it serves `lattice` and `greedy` only."""
+    """A model of about `size` n-grams. With no gold it serves `lattice` and `greedy` only.
+
+    It keeps the words of `lists`, and only consults those of `clues`.
+    """
     index = CorpusIndex.from_disk(index_path)
     if index.has_words or not len(index.ngrams):
         raise InputError(f"{index_path} holds no Chinese characters: index Chinese text.")
     corpus = CorpusStatistics(index.ngrams)
-    trainer = Trainer(index.folding, gold, lists, idioms)
+    trainer = Trainer(index.folding, gold, lists, idioms, clues)
     ngrams = trainer.choose_ngrams(corpus, *estimate_words(index, corpus), size)
     features = trainer.features(ngrams) | corpus_features(ngrams, corpus.fill(ngrams))
     return trainer.fit(ngrams, features, epochs)
@@ -60,28 +66,37 @@ def adapt(
 ) -> Model:
     """`base`, moved towards the standard of `gold`. It needs no corpus."""
     trainer = Trainer(base.folding, gold, lists, base.idioms if idioms is None else idioms)
+    trainer.add_letter_words(base.idioms)
     old, slots = base.ngrams()
-    ngrams = old.extended(trainer.batch.count_ngrams(2)[0], *trainer.listed, trainer.idiom_starts)
+    ngrams = old.extended(trainer.batch.count_ngrams(2)[0], *trainer.listed, trainer.phrase_starts)
     start = np.zeros((len(ngrams), REACH))
     start[ngrams.find(old.symbols)] = weights_of(base.entries)[slots] / UNIT
     features = trainer.features(ngrams) | {"known": ngrams.is_word.astype(np.int64)}
-    bias = None if base.bias is None else base.bias / UNIT
-    return trainer.fit(ngrams, features, epochs, start, bias)
+    return trainer.fit(ngrams, features, epochs, start, base)
 
 
 class Trainer:
     def __init__(
-        self, folding: Folding, gold: Sentences, lists: Sequence[WordList], idioms: Sequence[str]
+        self,
+        folding: Folding,
+        gold: Sentences,
+        lists: Sequence[WordList],
+        idioms: Sequence[str],
+        clues: Sequence[WordList] = (),
     ) -> None:
-        self.folding, self.has_gold = folding, bool(gold)
-        self.batch = TrainingBatch.of(gold, folding)
-        self.idioms = sorted(set(filter(_IDIOM.fullmatch, idioms)))
-        symbols_of = self.batch.symbols_of
-        self.idiom_starts = symbols_of([idiom[:TRAINED_LENGTH] for idiom in self.idioms])
-        self.lists = [*lists, WordList(self.idioms, [], [])]
-        self.listed = [symbols_of(listed.words) for listed in self.lists]
-        counts = Counter(word for sentence in gold for word in sentence)
-        self.gold_words = symbols_of([word for word, count in counts.items() if count > 1])
+        self.folding, self.gold = folding, random.Random(0).sample(gold, len(gold))
+        self.batch = TrainingBatch.of(self.gold, folding)
+        self.phrases = sorted(set(filter(_IDIOM.fullmatch, idioms)))
+        self.lists, self.clues = [*lists, WordList(self.phrases, [], [])], clues
+        self.listed = [self.batch.symbols_of(listed.words) for listed in self.lists]
+        self.add_letter_words([word for listed in lists for word in listed.words], gold)
+        counts = Counter(word for sentence in gold for word in sentence.words)
+        self.gold_words = self.batch.symbols_of([word for word, n in counts.items() if n > 1])
+
+    def add_letter_words(self, listed: Sequence[str], gold: Sentences = ()) -> None:
+        self.phrases = sorted({*self.phrases, *find_letter_words(gold, listed, self.folding)})
+        starts = [phrase[:TRAINED_LENGTH] for phrase in self.phrases]
+        self.phrase_starts = self.batch.symbols_of(starts, only_han=False)
 
     def choose_ngrams(
         self, corpus: CorpusStatistics, words: Ngrams, word_counts: np.ndarray, size: int
@@ -90,7 +105,7 @@ class Trainer:
         taught, taught_counts = self.batch.count_ngrams(2)
         short = corpus.select({n: corpus.levels[n].frequency > 0 for n in corpus.lengths[:2]})
         fit = words.symbols[(word_counts > 0) | (words.fitness > -20 * FITNESS_SCALE)]
-        pool = Ngrams.blank(fit, taught, short, *self.listed, self.idiom_starts)
+        pool = Ngrams.blank(fit, taught, short, *self.listed, self.phrase_starts)
         evidence, lengths = corpus.fill(pool), pool.lengths
         rows = words.find(pool.symbols)
         pool.fitness[rows >= 0] = words.fitness[rows[rows >= 0]]
@@ -102,12 +117,13 @@ class Trainer:
         for symbols in self.listed:
             found = pool.find(symbols)
             worth[found[found >= 0]] += LISTED_WORTH * (1 + evidence.frequency[found[found >= 0]])
-        worth[lengths == 1] = worth[pool.find(self.idiom_starts)] = np.inf
+        worth[lengths == 1] = worth[pool.find(self.phrase_starts)] = np.inf
         return pool.subset(np.argsort(-worth, kind="stable")[:size])
 
     def features(self, ngrams: Ngrams) -> Features:
-        rows = [ngrams.find(symbols) for symbols in self.listed]
-        return table_features(ngrams) | list_features(ngrams, self.lists, rows)
+        clued = [self.batch.symbols_of(clue.words) for clue in self.clues]
+        rows = [ngrams.find(symbols) for symbols in (*self.listed, *clued)]
+        return table_features(ngrams) | list_features(ngrams, [*self.lists, *self.clues], rows)
 
     def fit(
         self,
@@ -115,21 +131,32 @@ class Trainer:
         features: Features,
         epochs: int,
         start: np.ndarray | None = None,
-        bias: float | None = None,
+        base: Model | None = None,
     ) -> Model:
-        """`start` and `bias` are the log-odds to begin from."""
-        weights = np.zeros((len(ngrams), REACH)) if start is None else start
-        if self.has_gold:
-            rows = find_rows(self.batch.sheet, ngrams.symbols, TRAINED_LENGTH)
-            ids = feature_ids(ngrams, features)
-            weights, bias = fit_weights(rows, self.batch.targets, ids, weights, bias or 0, epochs)
+        """`start` has the log-odds to begin from, which are those of `base`."""
         words = ngrams.find(np.concatenate([*self.listed, self.gold_words]))
         ngrams.is_word[words[words >= 0]] = True
-        return Model.compile(
-            self.folding,
-            ngrams,
-            (weights * UNIT).round().clip(-127, 127),
-            None if bias is None else round(bias * UNIT),
-            self.idioms,
-            ngrams.find(self.idiom_starts),
-        )
+        start = np.zeros((len(ngrams), REACH)) if start is None else start
+        blank = Model.compile(self.folding, ngrams, self.phrases, ngrams.find(self.phrase_starts))
+        blank.packed_finder = (base or blank).packed_finder
+        slots, bias = blank.slots_of(ngrams), base and base.bias
+        if not self.gold:
+            model = blank.weighted(slots, start, None if bias is None else bias / UNIT)
+            return dataclasses.replace(model, reviser=(base or blank).reviser)
+        sheet, targets = self.batch.sheet, self.batch.targets
+        rows, ids = find_rows(sheet, ngrams.symbols, TRAINED_LENGTH), feature_ids(ngrams, features)
+
+        def fitted(part: slice, epochs: int) -> Model:
+            own = np.ascontiguousarray(rows[:, part]), targets[part]
+            return blank.weighted(slots, *fit_weights(*own, ids, start, (bias or 0) / UNIT, epochs))
+
+        # Each half of the gold is scored by a model of the other, so that the reviser meets
+        # such errors as new text brings.
+        ends = np.flatnonzero(sheet["kind"] == END)
+        middle, scored = ends[(len(ends) - 1) // 2], sheet.copy()
+        first, second = slice(middle + MARGIN), slice(middle, None)
+        for taught, held in ((first, second), (second, first)):
+            fitted(taught, min(epochs, HELD_OUT_EPOCHS)).cut(scored[held], "trained")
+        gold = self.batch.gold
+        reviser = adapt_reviser(base.reviser, scored, gold) if base else train_reviser(scored, gold)
+        return dataclasses.replace(fitted(slice(None), epochs), reviser=reviser)

@@ -1,0 +1,124 @@
+"""The attributes of each word of a sheet, which the networks for classes and names read."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from ..files.storage import Arrays, Format
+from ..kernels import helper, kernel, prefetch
+from ..kernels.hashing import EMPTY_KEY, extend, scale
+from ..kernels.key_table import MAX_ROWS, NO_ROW, KeyTable, first_row, phrase_table
+from ..network import EDGE, RARE
+from ..text.batch import MARGIN
+from ..text.characters import END, HANZI, KINDS, LETTER, SPACE, WHITE
+
+# START and STOP are the word's columns, and 0 in the blank rows for margins and line breaks.
+WORD, LISTED, FIRST, SECOND, PENULT, LAST, SHAPE, START, STOP, KEY = range(10)
+ATTRIBUTES = KEY + 1
+REACH = range(-MARGIN, MARGIN + 1)
+LETTERS = 0x10000  # all later code points count as one
+KNOWN = 2  # the first value of an attribute after EDGE and RARE
+_LONGEST = 8  # longer words have the same shape
+SHAPES = KNOWN + (KINDS + 3) * 2 * _LONGEST
+_SCHEMA = {"letters": (np.uint16, 1), "keys": (np.uint32, 1), "listed": (np.uint8, 1)}
+
+
+class Tables(NamedTuple):
+    letters: np.ndarray
+    words: KeyTable
+    listed: np.ndarray
+
+
+@dataclass(eq=False)
+class Vocabulary:
+    """`letters` numbers the characters, the frequent first and both scripts alike.
+
+    A word has a hash of its letters in `keys`, the frequent first, and in `listed` a number for
+    what the word lists say of it.
+    """
+
+    letters: np.ndarray
+    keys: np.ndarray
+    listed: np.ndarray
+
+    @cached_property
+    def tables(self) -> Tables:
+        words = phrase_table(self.keys, np.ones(len(self.keys), np.int64))
+        return Tables(self.letters, words, self.listed)
+
+    def read(self, sheet: np.ndarray) -> np.ndarray:
+        """A row of attributes for each word, between blank rows."""
+        attributes = room_for(sheet)
+        return attributes[: read_words(self.tables, sheet, attributes)]
+
+    def arrays(self) -> Arrays:
+        return {name: getattr(self, name) for name in _SCHEMA}
+
+    @staticmethod
+    def schema() -> dict[str, tuple[type, int]]:
+        return dict(_SCHEMA)
+
+    @classmethod
+    def checked(cls, stored: Format, arrays: Arrays) -> "Vocabulary":
+        letters, keys, listed = (arrays[name] for name in _SCHEMA)
+        fits = len(letters) == LETTERS and len(keys) == len(listed) <= MAX_ROWS
+        stored.require(fits, "its vocabulary has a wrong size")
+        return cls(letters, keys, listed)
+
+
+def room_for(sheet: np.ndarray) -> np.ndarray:
+    return np.empty((len(sheet), ATTRIBUTES), np.uint32)
+
+
+@kernel
+def read_words(tables: Tables, sheet: np.ndarray, attributes: np.ndarray) -> int:
+    """Fill `attributes` and return the number of rows."""
+    letters, words, listed = tables
+    count = start = 0
+    while start < len(sheet):
+        stop, kind = start + 1, sheet[np.uint64(start)].kind
+        key = extend(EMPTY_KEY, _letter(letters, sheet, start))
+        while kind < END and not sheet[np.uint64(stop)].is_cut and sheet[stop].kind != END:
+            key, stop = extend(key, _letter(letters, sheet, stop)), stop + 1
+        row = attributes[np.uint64(count)]
+        if kind < END and kind != SPACE and kind != WHITE:
+            row[FIRST], row[LAST] = (
+                _letter(letters, sheet, start),
+                _letter(letters, sheet, stop - 1),
+            )
+            row[SECOND] = _letter(letters, sheet, start + 1) if stop > start + 2 else EDGE
+            row[PENULT] = _letter(letters, sheet, stop - 2) if stop > start + 2 else EDGE
+            row[SHAPE], row[START], row[STOP] = _shape(sheet, start, stop), start, stop
+            row[KEY] = key
+            prefetch(words.slots, scale(extend(EMPTY_KEY, np.int64(row[KEY])), len(words.slots)))
+            count += 1
+        elif kind != SPACE or sheet[start - 1].kind == sheet[stop].kind == HANZI:
+            for attribute in range(ATTRIBUTES):
+                row[attribute] = EDGE
+            count += 1
+        start = stop
+    for number in range(count):
+        row = attributes[np.uint64(number)]
+        if row[STOP]:
+            found = first_row(words, extend(EMPTY_KEY, np.int64(row[KEY])))
+            row[WORD] = KNOWN + found  # RARE for NO_ROW
+            row[LISTED] = RARE if found == NO_ROW else listed[found]
+    return count
+
+
+@helper
+def _letter(letters: np.ndarray, sheet: np.ndarray, at: int) -> int:
+    return np.int64(letters[min(sheet[np.uint64(at)].written, LETTERS - 1)])  # type: ignore[return-value]
+
+
+@helper
+def _shape(sheet: np.ndarray, start: int, stop: int) -> int:
+    """The kind of the first character, a word's capitals, whether it ends in Han, its length."""
+    first, last = sheet[np.uint64(start)], sheet[np.uint64(stop - 1)]
+    kind = np.int64(first.kind)
+    if kind == LETTER and first.code != first.written:
+        kind = KINDS + (last.code != last.written) + (last.kind != LETTER) * 2 % 3  # type: ignore[assignment]
+    ends_in_han = last.kind == HANZI
+    return KNOWN + (2 * kind + ends_in_han) * _LONGEST + min(stop - start, _LONGEST) - 1  # type: ignore[return-value]

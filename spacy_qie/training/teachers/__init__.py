@@ -1,0 +1,1 @@
+"""The teachers, which label corpus text with words, classes and names."""
