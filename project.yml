@@ -14,6 +14,7 @@ vars:
   dictionaries: ${vars.data}/lexicon
   gold: ${vars.data}/gold
   written: assets/labels/written/train # our own labelled sentences
+  more_written: assets/labels/written/more # which the teacher is not tuned on
   tokenizer_gold: ${vars.build}/labels # or your own gold, to train to your own standard
   tagger_gold: ${vars.build}/labels # the same for word classes and names
   opacity: assets/opacity.npz # fitted weights, or a TSV of labels to fit them on
@@ -159,6 +160,7 @@ commands:
         --vars.name qie_demo --vars.pkuseg none --vars.tuning 3000 --vars.layers 1
         --vars.labelled 6000 --vars.doubted 1000 --vars.passages 9000
         --vars.written assets/labels/written/dev/news.txt
+        --vars.more_written assets/labels/written/dev/social.txt
         --vars.detector_steps 100 --vars.score_limit 40
 
   - name: prepare
@@ -189,7 +191,7 @@ commands:
     script:
       - >-
         python -m spacy_qie.step spacy_qie train words --lists "${vars.dictionaries}/words"
-        --written "${vars.written}" -o "${vars.build}/lists"
+        --written "${vars.written}" --written "${vars.more_written}" -o "${vars.build}/lists"
       - >-
         python -m spacy_qie.step spacy_qie train idioms --dictionaries "${vars.dictionaries}"
         --labels assets/labels/expressions.tsv -o "${vars.build}/idioms.txt"
@@ -205,7 +207,7 @@ commands:
         --pkuseg "${vars.pkuseg}" --lac "${vars.lac}" --tuning ${vars.tuning}
         --layers ${vars.layers} --cache "${vars.cache}/teacher"
         --characters ${vars.labelled} -o "${vars.build}/labels/any.txt"
-    deps: ["${vars.build}/gold/train.txt", "${vars.corpus}", assets/labels/written]
+    deps: ["${vars.build}/gold/train.txt", "${vars.corpus}", "${vars.written}"]
     outputs: ["${vars.build}/labels/any.txt"]
 
   - name: draft
@@ -237,9 +239,10 @@ commands:
     script:
       - >-
         python -m spacy_qie.step spacy_qie train substitutes "${vars.build}/labels/any.txt"
-        "${vars.build}/labels/doubted.txt" --written "${vars.written}"
-        --names "${vars.build}/lists/names" -o "${vars.build}/labels/substituted.txt"
-    deps: ["${vars.build}/labels/any.txt", "${vars.build}/labels/doubted.txt", "${vars.build}/lists"]
+        "${vars.build}/labels/doubted.txt"
+        --written "${vars.written}" --written "${vars.more_written}"
+        --words "${vars.build}/lists/substitutes.txt" -o "${vars.build}/labels/substituted.txt"
+    deps: ["${vars.build}/labels/any.txt", "${vars.build}/labels/doubted.txt", "${vars.more_written}"]
     outputs: ["${vars.build}/labels/substituted.txt"]
 
   - name: tokenizer

@@ -73,7 +73,7 @@ class Analyzer:
         return self._stream(words, texts, threads)
 
     def analyze(self, text: str) -> Analysis:
-        """The words, names, expressions and sentences of `text`, as `spacy.load` would give them."""
+        """The words, names, expressions and sentences of `text`, as `spacy.load` gives them."""
         return self.analyses((text,))[0]
 
     def analyze_batch(

@@ -17,7 +17,8 @@ from .kernels.insides import LANES, dot_lanes, rectified_sum
 
 EDGE, RARE = 0, 1  # the values of any attribute outside a text, and past a template's size
 ATTRIBUTE, DISTANCE, SIZE, FIRST_ROW = range(4)  # the columns of `templates`
-MOST_TEMPLATES, MOST_UNITS = 64, 256
+UNITS = LANES  # twice as many were no more accurate
+MOST_TEMPLATES, MOST_SCORES = 64, 256
 _STEPS = 32  # of a stored embedding, for each unit of a trained one
 _SCHEMA = {
     "templates": (np.int64, 2),
@@ -36,16 +37,14 @@ class Network(NamedTuple):
     bias: np.ndarray
 
     @classmethod
-    def untrained(
-        cls, templates: Iterable[tuple[int, int, int]], units: int, outputs: int
-    ) -> "Network":
-        """Each template is an attribute, a distance and a size. `units` is a multiple of 32."""
+    def untrained(cls, templates: Iterable[tuple[int, int, int]], outputs: int) -> "Network":
+        """Each template is an attribute, a distance and a size."""
         table, random = np.array(list(templates), np.int64), np.random.default_rng(0)
         sizes = table[:, SIZE]
         return cls(
             np.column_stack([table, sizes.cumsum() - sizes]),
-            random.standard_normal((sizes.sum(), units), np.float32) / 50,
-            random.standard_normal((outputs, units), np.float32) / np.float32(np.sqrt(units)),
+            random.standard_normal((sizes.sum(), UNITS), np.float32) / 50,
+            random.standard_normal((outputs, UNITS), np.float32) / np.float32(np.sqrt(UNITS)),
             np.zeros(outputs, np.float32),
         )
 
@@ -71,9 +70,8 @@ class Network(NamedTuple):
         """`shape` has the number of attributes, the distances in reach and the number of scores."""
         (attributes, reach, outputs), network = shape, cls(*(arrays[prefix + n] for n in _SCHEMA))
         (rows, units), (count, columns) = network.embeddings.shape, network.templates.shape
-        shapes = network.output.shape, network.bias.shape, columns
-        stored.require(shapes == ((outputs, units), (outputs,), 4), "its sizes differ")
-        stored.require(units % LANES == 0 and units <= MOST_UNITS, "its layer has a wrong size")
+        shapes = units, network.output.shape, network.bias.shape, columns
+        stored.require(shapes == (UNITS, (outputs, UNITS), (outputs,), 4), "its sizes differ")
         fits = count <= MOST_TEMPLATES and all(
             0 <= attribute < attributes
             and distance in reach
@@ -87,17 +85,17 @@ class Network(NamedTuple):
 
 
 class _Room(threading.local):
-    """What each thread's `forward` works in. `numbers` has a row for `hidden`, and one for scores."""
+    """What each thread's `forward` works in. `numbers` has rows for `hidden` and `scores`."""
 
     def __init__(self) -> None:
         self.starts = np.empty(MOST_TEMPLATES, np.int64)
-        self.numbers = np.empty((2, MOST_UNITS), np.float32)
+        self.numbers = np.empty((2, MOST_SCORES), np.float32)
 
 
 ROOM = _Room()
 
 
-@helper
+@helper(forceinline=True)
 def forward(
     network: Network,
     attributes: np.ndarray,
@@ -108,19 +106,14 @@ def forward(
 ) -> None:
     """Write the `scores` of row `at`. `starts` and `hidden` get the steps on the way."""
     templates, embeddings, output, bias = network
-    units = embeddings.shape[1]
     for number in range(np.uint64(len(templates))):
         row = np.uint64(at + templates[number, DISTANCE])
         value = attributes[row, np.uint64(templates[number, ATTRIBUTE])]
         value = value if value < templates[number, SIZE] else RARE
-        starts[number] = (templates[number, FIRST_ROW] + value) * units
-    for lane in range(0, units, LANES):
-        rectified_sum(embeddings, starts[: len(templates)], lane, hidden)
-    for label in range(len(bias)):
-        total = bias[np.uint64(label)]
-        for lane in range(0, units, LANES):
-            total += dot_lanes(output, label * units + lane, hidden, lane)
-        scores[np.uint64(label)] = total
+        starts[number] = templates[number, FIRST_ROW] + value
+    rectified_sum(embeddings, starts, len(templates), hidden)
+    for label in range(np.uint64(len(bias))):
+        scores[label] = bias[label] + dot_lanes(output, np.int64(label), hidden)
 
 
 def scores_of(network: Network, attributes: np.ndarray, rows: np.ndarray) -> np.ndarray:

@@ -98,7 +98,9 @@ def script_lines(**variables):
 
 
 def test_windows_gets_the_same_arguments_and_paths_stay_whole():
-    paths = "data build cache opacity pkuseg lac written base texts answers my_gold my_dev"
+    paths = (
+        "data build cache opacity pkuseg lac written more_written base texts answers my_gold my_dev"
+    )
     for lines in script_lines(**dict.fromkeys(paths.split(), "my 语料")).values():
         for line in lines:
             posix, windows = shlex.split(line), shlex.split(line, posix=False)  # as weasel does

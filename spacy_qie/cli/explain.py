@@ -47,7 +47,8 @@ def _record(gap: "Gap") -> dict[str, object]:
 
 def _row(gap: "Gap") -> list[object]:
     numbers = ("-" if value is None else value for value in (gap.score, gap.frequency, gap.cpr))
-    evidence = "  ".join(map(_clue, gap.evidence[:CLUES]))
+    revision = [f"revision {gap.revision:+.1f}"] if gap.revision else []
+    evidence = "  ".join([*revision, *map(_clue, gap.evidence[:CLUES])])
     return [gap.left + gap.right, "cut" if gap.cut else "keep", gap.reason, *numbers, evidence]
 
 

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from ..training.teachers.voters import Voter
 
 TextFile = Annotated[Path, typer.Option("--output", "-o", help="The text file to write.")]
-Written = Annotated[str | None, typer.Option(help="Our own labelled sentences.")]
+Written = Annotated[list[str] | None, typer.Option(help="Our own labelled sentences.")]
 
 
 @train.command()
@@ -93,7 +93,7 @@ def labels(
 def substitutes(
     labelled: Inputs,
     output: TextFile,
-    names: Annotated[Path, typer.Option(help="The folder with people.txt and places.txt.")],
+    words: Annotated[Path, typer.Option(help="The names and words to put in, with jieba's tags.")],
     written: Written = None,
     repeats: Annotated[int, typer.Option(min=1, help="Variations of each written sentence.")] = 8,
 ) -> None:
@@ -101,12 +101,11 @@ def substitutes(
     from ..files.outputs import output_file
     from ..files.word_lists import read_word_list
     from ..training.substitutes import Substitutes
+    from ..training.teachers.conventions import conventional
 
-    sentences, own = _read(labelled), _read(written)
-    people, places = (
-        [row.word for row in read_word_list(names / f"{kind}.txt")] for kind in ("people", "places")
-    )
-    source = Substitutes([*sentences, *own], people, places)
+    sentences, own = _read(labelled), list(map(conventional, _read(written)))
+    listed = ((row.word, row.tag or "") for row in read_word_list(words))
+    source = Substitutes([*sentences, *own], listed)
     varied = chain(own * 2, filter(None, map(source.vary, [*sentences, *own * repeats])))
     with output_file(output) as stream:
         stream.writelines(f"{each.line()}\n" for each in varied)

@@ -36,11 +36,19 @@ def score(
     candidates: np.ndarray,
     layers: np.ndarray,
 ) -> None:
-    """One that cannot be an expression gets the label NONE. `layers` is for the network."""
+    """One that cannot be an expression gets the label NONE. `layers` is for the network.
+
+    Only an expression of the user's may split a word that has a class or is in a name.
+    """
     best = -1  # the likeliest so far of the near misses that start together
     for i in range(len(candidates)):
         candidate = candidates[i]
         candidate.label = NONE
+        is_users = candidate.is_listed and tables.rows[candidate.row].is_users
+        if not is_users and (
+            _is_guarded(sheet[candidate.start]) or _is_guarded(sheet[candidate.end])
+        ):
+            continue
         if candidate.is_listed:
             _score_listed(candidate, sheet, tables)
         elif candidate.match == MISSPELT:
@@ -119,6 +127,11 @@ def _packed(sheet: np.ndarray, start: int) -> int:
 @helper
 def _split_edges(candidate: Any, sheet: np.ndarray) -> int:
     return 2 - sheet[candidate.start].is_cut - sheet[candidate.end].is_cut
+
+
+@helper
+def _is_guarded(column: Any) -> bool:
+    return not column.is_cut and (column.word_class > 0 or column.name > 0)
 
 
 @helper

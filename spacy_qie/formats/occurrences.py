@@ -1,4 +1,4 @@
-"""A spreadsheet with one row for each expression or name found, and the text on either side of it."""
+"""A spreadsheet with a row for each expression or name, and the text on either side of it."""
 
 from bisect import bisect_left
 from collections.abc import Iterator

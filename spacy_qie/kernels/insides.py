@@ -130,49 +130,46 @@ def top_bit(_typing: Any, bits: Any) -> Any:
     return numba.int64(numba.int64), generate
 
 
-def _float_lanes(context: Any, builder: Any, kind: Any, array: Any, index: Any) -> Any:
-    """`LANES` items from this place in a contiguous array on, as float32."""
+def _float_lanes(context: Any, builder: Any, kind: Any, array: Any, row: Any) -> Any:
+    """A row of `LANES` items of a contiguous array, as float32."""
     data = context.make_array(kind)(context, builder, array).data
     stored = ir.VectorType(context.get_data_type(kind.dtype), LANES)
-    lanes = builder.load(builder.bitcast(builder.gep(data, [index]), stored.as_pointer()), align=1)
+    lanes = builder.load(builder.gep(builder.bitcast(data, stored.as_pointer()), [row]), align=1)
     return lanes if stored == _FLOATS else builder.sitofp(lanes, _FLOATS)
 
 
 @intrinsic
-def rectified_sum(_typing: Any, table: Any, starts: Any, lane: Any, out: Any) -> Any:
-    """Add up `LANES` items of the flat table from each start plus `lane`. The positive sums go
-    to `out[lane:]`, and 0 for the others. Numba would not keep the sums in registers."""
+def rectified_sum(_typing: Any, table: Any, rows: Any, count: Any, out: Any) -> Any:
+    """Add up the first `count` of these `rows` of a table that is `LANES` wide. The positive sums
+    go to `out`, and 0 for the others. Numba would not keep the sums in registers."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        places = context.make_array(starts)(context, builder, arguments[1])
+        places = context.make_array(rows)(context, builder, arguments[1]).data
         total = cgutils.alloca_once_value(builder, zeros := _FLOATS(None))
-        with cgutils.for_range(builder, places.nitems) as loop:
-            start = builder.add(builder.load(builder.gep(places.data, [loop.index])), arguments[2])
-            lanes = _float_lanes(context, builder, table, arguments[0], start)
+        with cgutils.for_range(builder, arguments[2]) as loop:
+            row = builder.load(builder.gep(places, [loop.index]))
+            lanes = _float_lanes(context, builder, table, arguments[0], row)
             builder.store(builder.fadd(builder.load(total), lanes), total)
-        sums = builder.load(total)
-        target = context.make_array(out)(context, builder, arguments[3]).data
-        address = builder.bitcast(builder.gep(target, [arguments[2]]), _FLOATS.as_pointer())
-        builder.store(
-            builder.select(builder.fcmp_ordered(">", sums, zeros), sums, zeros), address, 1
-        )
+        sums, target = builder.load(total), context.make_array(out)(context, builder, arguments[3])
+        positive = builder.select(builder.fcmp_ordered(">", sums, zeros), sums, zeros)
+        builder.store(positive, builder.bitcast(target.data, _FLOATS.as_pointer()), align=1)
         return context.get_dummy_value()
 
-    return numba.void(table, starts, numba.int64, out), generate
+    return numba.void(table, rows, numba.int64, out), generate
 
 
 @intrinsic
-def dot_lanes(_typing: Any, left: Any, at: Any, right: Any, to: Any) -> Any:
-    """The dot product of `LANES` items of two flat arrays, rounded alike on every processor."""
+def dot_lanes(_typing: Any, table: Any, row: Any, vector: Any) -> Any:
+    """The dot product of a row of such a table with a vector, rounded alike on every processor."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         terms = builder.fmul(
-            _float_lanes(context, builder, left, *arguments[:2]),
-            _float_lanes(context, builder, right, *arguments[2:]),
+            _float_lanes(context, builder, table, *arguments[:2]),
+            _float_lanes(context, builder, vector, arguments[2], arguments[1].type(0)),
         )
         while half := terms.type.count // 2:
             masks = [ir.VectorType(ir.IntType(32), half)([*range(k, k + half)]) for k in (0, half)]
             terms = builder.fadd(*(builder.shuffle_vector(terms, terms, mask) for mask in masks))
         return builder.extract_element(terms, ir.IntType(32)(0))
 
-    return numba.float32(left, numba.int64, right, numba.int64), generate
+    return numba.float32(table, numba.int64, vector), generate

@@ -5,42 +5,60 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
-from spacy.attrs import DEP, ENT_IOB, IDX, LEMMA, LENGTH, MORPH, POS, SENT_START, TAG
+from spacy.attrs import DEP, ENT_IOB, ENT_TYPE, IDX, LEMMA, LENGTH, MORPH, POS, SENT_START, TAG
 from spacy.tokens import Doc, Span
 
 from ..analysis import Analysis, Entity, Expression
 from ..errors import InputError
 from ..files.pipelines import SPANS_KEY
-from ..text.batch import OPEN, SOLID, Batch, decode
+from ..text.batch import KEPT_NAME, OPEN, SOLID, Batch, decode
 from ..text.characters import END, plain_characters
 from ..tokenizer.rules import apply_rules
 from ..tokenizer.tokenizer import Tokenizer
-from .insides import copy_context, set_spans
+from .insides import BEGINS, INSIDE, copy_context, set_spans
 
-_ANNOTATIONS = [SENT_START, TAG, POS, MORPH, LEMMA, DEP, ENT_IOB]
+_ANNOTATIONS = [SENT_START, TAG, MORPH, LEMMA, DEP]
 _EXTENSIONS = Expression._fields[4:]
 # Each split in place moves all later tokens, so past this much work a new Doc is quicker.
 _IN_PLACE_WORK = 5_000_000
 
 
-def read_docs(docs: Sequence[Doc], tokenizer: Any = None, spans_key: str = SPANS_KEY) -> Batch:
-    """A sheet that is cut as the Docs are.
-
-    A token may not be split where a rule of `tokenizer` joined it, or in an annotated Doc.
-    """
+def read_docs(docs: Sequence[Doc], tokenizer: Any = None) -> Batch:
+    """A sheet that is cut as the Docs are, with the verdicts of `tokenizer` inside their tokens."""
     texts = [doc.text for doc in docs]
     if isinstance(tokenizer, Tokenizer):
         batch = tokenizer.tokenize(texts)
     else:
         apply_rules((batch := decode(texts, plain_characters())).sheet)
-    cuts, verdicts = batch.sheet["is_cut"], batch.sheet["verdict"]
+    cuts = batch.sheet["is_cut"]
     cuts[:] = batch.sheet["kind"] >= END
-    for doc, (origin, following) in zip(docs, pairwise(batch.origins()), strict=True):
-        if _is_annotated(doc, spans_key):
-            verdicts[origin:following] = -SOLID
+    for doc, origin in zip(docs, batch.origins(), strict=False):
         cuts[origin:][token_edges(doc)] = True
-    verdicts[cuts] = OPEN
+    batch.sheet["verdict"][cuts] = OPEN
     return batch
+
+
+def guard_tokens(batch: Batch, docs: Sequence[Doc], spans_key: str, is_ours: bool) -> None:
+    """No token of an annotated Doc may be split. After our tokenizer, classes and names count
+    only as they do in the one analysis."""
+    sheet = batch.sheet
+    for doc, (origin, following) in zip(docs, pairwise(batch.origins()), strict=True):
+        classes, names = doc.to_array([POS, ENT_IOB]).T
+        if _is_annotated(doc, spans_key) or (not is_ours and (classes.any() or names.any())):
+            sheet["verdict"][origin:following] = np.where(
+                sheet["is_cut"][origin:following], OPEN, -SOLID
+            )
+        elif classes.all():
+            sheet["word_class"][origin:following] = 1
+        else:
+            mark_names(sheet, doc, origin)
+
+
+def mark_names(sheet: np.ndarray, doc: Doc, origin: int) -> None:
+    """The tokens that are in an entity already, or are blocked from any."""
+    states = doc.to_array(ENT_IOB)
+    for start, end in token_edges(doc).T[(states == BEGINS) | (states == INSIDE)].tolist():
+        sheet["name"][origin + start : origin + end] = KEPT_NAME
 
 
 def token_edges(doc: Doc) -> np.ndarray:
@@ -123,5 +141,11 @@ def _rebuilt(doc: Doc, pieces: dict[int, list[str]]) -> Doc:
         spaces += [False] * (len(own) - 1) + [bool(token.whitespace_)]
     new = Doc(doc.vocab, words, spaces, user_data=doc.user_data)
     new.cats = doc.cats
+    sizes = np.array([len(pieces.get(i, "1")) for i in range(len(doc))])
+    tags = doc.to_array([POS, ENT_IOB, ENT_TYPE]).repeat(sizes, 0)
+    is_later = np.ones(len(new), np.bool_)
+    is_later[sizes.cumsum() - sizes] = False
+    tags[is_later & (tags[:, 1] == BEGINS), 1] = INSIDE
+    new.from_array([POS, ENT_IOB, ENT_TYPE], tags)
     copy_context(doc, new)
     return new

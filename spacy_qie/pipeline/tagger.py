@@ -17,12 +17,12 @@ from ..files.tagged import Tagged
 from ..tagger.classes import Tagger
 from ..tagger.model import WordLabeller
 from ..tagger.names import Recogniser, entities_of
-from ..text.batch import KEPT_NAME, Batch
+from ..text.batch import Batch
 from ..tokenizer.tokenizer import Tokenizer
 from ..workers import batched
-from .docs import read_docs, token_edges
+from .docs import mark_names, read_docs, token_edges
 from .gold import read_all_gold, tagged
-from .insides import BEGINS, INSIDE, PARTS_OF_SPEECH
+from .insides import PARTS_OF_SPEECH
 
 if TYPE_CHECKING:
     from ..training.tagger import Learner
@@ -140,12 +140,10 @@ class RecogniserComponent(Recogniser, _Component):
         return get_ner_prf(examples)
 
     def _annotate(self, docs: Sequence[Doc]) -> None:
-        """Entities that an earlier component set are kept, and so are the tokens that it blocked."""
+        """Entities that an earlier component set are kept, and so are blocked tokens."""
         batch = self._read(docs)
         for doc, origin in zip(docs, batch.origins(), strict=False):
-            is_taken = np.isin(doc.to_array(ENT_IOB), (BEGINS, INSIDE))
-            for start, end in token_edges(doc).T[is_taken].tolist():
-                batch.sheet["name"][origin + start : origin + end] = KEPT_NAME
+            mark_names(batch.sheet, doc, origin)
         found = entities_of(batch, self.mark(batch))
         for number, doc in enumerate(docs):
             spans = [

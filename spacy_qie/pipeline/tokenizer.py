@@ -37,7 +37,7 @@ class CprTokenizer(Tokenizer):
             yield from self.make_docs(self.settle(batch))
 
     def learn_words(self, texts: Iterable[str]) -> list["NewWord"]:
-        """Find the names and terms of these raw texts, add them with their tags, and return them."""
+        """Find the names and terms of raw texts, add them with their tags, and return them."""
         return Analyzer(self).learn_words(texts)
 
     def score(self, examples: Iterable[Example]) -> dict[str, Any]:

@@ -9,7 +9,9 @@ from ..network import ROOM, Network, forward
 from ..text.batch import Batch
 from ..text.labels import CLASSES
 from .model import WordLabeller
-from .words import START, STOP, Tables, read_words, room_for
+from .words import ADDRESS, SHAPE, START, STOP, Tables, read_words, room_for
+
+_OTHER = CLASSES.index("X")
 
 
 @kernel
@@ -29,6 +31,7 @@ def _tag(
             best, top = 0, scores[0]
             for label in range(1, len(CLASSES)):
                 best, top = (label, scores[label]) if scores[label] > top else (best, top)
+            best = _OTHER if attributes[word, SHAPE] == ADDRESS else best
             for column in range(start, stop):
                 sheet[column].word_class = best + 1
 

@@ -14,7 +14,7 @@ from ..text.batch import KEPT_NAME, MOST_LABELS, OPENS_NAME, USERS_NAME, Batch
 from ..text.labels import ENTITIES
 from .model import WordLabeller
 from .paths import INSIDE, LAST, NEVER, UNIT, best_before, extend_paths
-from .words import START, STOP, Tables, read_words, room_for
+from .words import ADDRESS, SHAPE, START, STOP, Tables, read_words, room_for
 
 
 @kernel
@@ -31,7 +31,7 @@ def _recognise(
     count = read_words(tables, sheet, attributes)
     for word in range(count):
         column = sheet[attributes[word, START]]
-        if attributes[word, STOP] and column.name != KEPT_NAME:
+        if attributes[word, SHAPE] > ADDRESS and column.name != KEPT_NAME:
             forward(network, attributes, word, starts, numbers[0], scores[word])
             if column.name:
                 _leave_to_user(scores[word])

@@ -1,5 +1,8 @@
 """The attributes of each word of a sheet, which the networks for classes and names read."""
 
+# mypy sees no int in np.int64.
+# mypy: disable-error-code="assignment, return-value"
+
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -12,7 +15,7 @@ from ..kernels.hashing import EMPTY_KEY, extend, scale
 from ..kernels.key_table import MAX_ROWS, NO_ROW, KeyTable, first_row, phrase_table
 from ..network import EDGE, RARE
 from ..text.batch import MARGIN
-from ..text.characters import END, HANZI, KINDS, LETTER, SPACE, WHITE
+from ..text.characters import DIGIT, END, HANZI, KINDS, LETTER, SPACE, WHITE
 
 # START and STOP are the word's columns, and 0 in the blank rows for margins and line breaks.
 WORD, LISTED, FIRST, SECOND, PENULT, LAST, SHAPE, START, STOP, KEY = range(10)
@@ -21,7 +24,10 @@ REACH = range(-MARGIN, MARGIN + 1)
 LETTERS = 0x10000  # all later code points count as one
 KNOWN = 2  # the first value of an attribute after EDGE and RARE
 _LONGEST = 8  # longer words have the same shape
-SHAPES = KNOWN + (KINDS + 3) * 2 * _LONGEST
+_TITLE, _CAPITALS, _REPEATED = range(KINDS, KINDS + 3)  # kinds of words beside those of characters
+ADDRESS = KNOWN  # the shape of a URL or an e-mail address
+SHAPES = ADDRESS + 1 + (_REPEATED + 1) * 2 * _LONGEST
+_AT, _SLASH = b"@/"
 _SCHEMA = {"letters": (np.uint16, 1), "keys": (np.uint32, 1), "listed": (np.uint8, 1)}
 
 
@@ -110,15 +116,21 @@ def read_words(tables: Tables, sheet: np.ndarray, attributes: np.ndarray) -> int
 
 @helper
 def _letter(letters: np.ndarray, sheet: np.ndarray, at: int) -> int:
-    return np.int64(letters[min(sheet[np.uint64(at)].written, LETTERS - 1)])  # type: ignore[return-value]
+    return np.int64(letters[min(sheet[np.uint64(at)].written, LETTERS - 1)])
 
 
 @helper
 def _shape(sheet: np.ndarray, start: int, stop: int) -> int:
-    """The kind of the first character, a word's capitals, whether it ends in Han, its length."""
+    """Its kind of word, whether it ends in a Han character, and its length."""
     first, last = sheet[np.uint64(start)], sheet[np.uint64(stop - 1)]
     kind = np.int64(first.kind)
-    if kind == LETTER and first.code != first.written:
-        kind = KINDS + (last.code != last.written) + (last.kind != LETTER) * 2 % 3  # type: ignore[assignment]
-    ends_in_han = last.kind == HANZI
-    return KNOWN + (2 * kind + ends_in_han) * _LONGEST + min(stop - start, _LONGEST) - 1  # type: ignore[return-value]
+    if kind == LETTER or kind == DIGIT:
+        for at in range(start, stop):
+            if sheet[at].written == _AT or (sheet[at].written == _SLASH and kind == LETTER):
+                return ADDRESS
+        if first.code != first.written and kind == LETTER:
+            kind = _CAPITALS if last.code != last.written else _TITLE
+    elif stop > start + 2 and first.code == last.code == sheet[np.uint64(start + 1)].code:
+        kind = _REPEATED
+    length = min(stop - start, _LONGEST)
+    return ADDRESS + (2 * kind + (last.kind == HANZI)) * _LONGEST + length

@@ -64,6 +64,7 @@ class Room(threading.local):
 class Table(NamedTuple):
     pilots: np.ndarray
     entries: np.ndarray
+    singles: np.ndarray
     bias: int
 
 
@@ -84,27 +85,41 @@ def trained(
     _score_gaps(table, sheet, slots, keys)
     apply_phrases(idioms, np.int64(BY_IDIOM), sheet)
     name_end = sure = np.int64(0)
-    judges_gaps = len(reviser.gaps.templates) > 0
-    for gap in range(MARGIN, len(sheet) - MARGIN):
-        column = sheet[np.uint64(gap)]
-        may_be_name, doubtful = may_open_name(reviser, sheet, gap), is_doubtful(sheet, gap)
-        is_forced = (column.verdict >= BY_USER) | (gap == name_end)
-        if (may_be_name | doubtful | is_forced) & (gap >= name_end):
-            if is_forced and column.score < 0:
-                _start_afresh(table, sheet, gap, fresh, slots, keys)
-            if gap == name_end:
-                column.score = max(column.score, sure)
+    gap = _next_notable(reviser.hints, sheet, np.int64(MARGIN))
+    while gap < len(sheet) - MARGIN:
+        column, length = sheet[np.uint64(gap)], 0
+        is_forced = column.verdict >= BY_USER or gap == name_end
+        if is_forced and column.score < 0:
+            _start_afresh(table, sheet, gap, fresh, slots, keys)
+        if gap == name_end:
+            column.score = max(column.score, sure)
+        may_be_name = may_open_name(reviser.hints, sheet, gap)
+        doubtful = not is_forced and is_doubtful(sheet, gap) and len(reviser.gaps.templates) > 0
+        if may_be_name or doubtful:
             write_window(reviser.letters, sheet, gap, window)
-            length = 0
-            if may_be_name:
-                length, sure = join_name(reviser.names, sheet, gap, window, starts, numbers)
-                name_end = gap + length if length else name_end
-            if doubtful and judges_gaps and not (length or is_forced):
-                column.score = judge_gap(reviser.gaps, window, starts, numbers)
+        if may_be_name:
+            length, sure = join_name(reviser.names, sheet, gap, window, starts, numbers)
+        if doubtful and not length:
+            column.score = judge_gap(reviser.gaps, window, starts, numbers)
+        for inner in range(gap, gap + max(length, 1)):
+            _settle_gap(sheet[np.uint64(inner)])
+        name_end = gap + length
+        gap = name_end if length else _next_notable(reviser.hints, sheet, gap + 1)
+    for margin in range(MARGIN):
+        sheet[margin].is_cut = sheet[len(sheet) - 1 - margin].is_cut = True
+
+
+@helper(forceinline=True)
+def _next_notable(hints: np.ndarray, sheet: np.ndarray, gap: int) -> int:
+    """The first gap from `gap` on that needs a second look. Those before it are settled."""
+    while gap < len(sheet) - MARGIN:
+        column = sheet[np.uint64(gap)]
+        is_overruled = (column.verdict >= BY_USER) & (column.score < 0)
+        if may_open_name(hints, sheet, gap) | is_doubtful(sheet, gap) | is_overruled:
+            break
         _settle_gap(column)
-    for gap in range(MARGIN):
-        _settle_gap(sheet[gap])
-        _settle_gap(sheet[len(sheet) - 1 - gap])
+        gap += 1
+    return gap
 
 
 @helper
@@ -127,12 +142,12 @@ def _start_afresh(
 @helper
 def _score_gaps(table: Table, sheet: np.ndarray, slots: np.ndarray, keys: np.ndarray) -> None:
     """The log-odds of a cut are the bias plus the weights of all n-grams around the gap."""
-    pilots, entries, bias = table
+    pilots, entries, singles, bias = table
     # Two integers hold the running sums of the next six gaps, in alternate 16-bit lanes.
     near, far = _FIRST_NEAR, _FIRST_FAR
     for first in range(0, len(sheet), _BLOCK):
         block = sheet[first : first + _BLOCK + _AHEAD]
-        write_slots(block, pilots, entries, slots, keys)
+        write_slots(block, pilots, entries, singles, slots, keys)
         for gap in range(np.uint64(0), np.uint64(max(min(_BLOCK, len(block) - MARGIN), 0))):
             here, after = gap + np.uint64(1), gap + np.uint64(2)
             # By FIRST_GAP, these four all have their first weight at this gap.

@@ -39,6 +39,7 @@ class Gap(NamedTuple):
     frequency: int | None
     cpr: float | None
     evidence: list[Clue]
+    revision: float | None  # the part of `score` that is not from the n-grams
 
 
 def explain(model: Model, mode: str, batch: Batch) -> list[Gap]:
@@ -69,16 +70,13 @@ def explain(model: Model, mode: str, batch: Batch) -> list[Gap]:
                     ngram = "|" * (start < 0) + ngram + "|" * (start + n > len(text))
                     yield Clue(ngram, start, *counts(start, n), weight / UNIT if weighted else None)
 
-    return [
-        Gap(
-            gap,
-            text[gap - 1],
-            text[gap],
-            cuts[gap],
-            _REASONS.get(abs(verdicts[gap]), mode),
-            scores[gap] / UNIT if weighted else None,
-            *counts(gap - 1, 2),
-            sorted(evidence(gap), key=lambda item: -abs(item.weight or 0)),
-        )
-        for gap in range(1, len(text))
-    ]
+    def explained(gap: int) -> Gap:
+        clues = sorted(evidence(gap), key=lambda item: -abs(item.weight or 0))
+        plain = (model.bias or 0) + round(sum(clue.weight or 0 for clue in clues) * UNIT)
+        revision = (scores[gap] - plain) / UNIT if weighted else None
+        reason = _REASONS.get(abs(verdicts[gap]), mode)
+        score = scores[gap] / UNIT if weighted else None
+        sides = text[gap - 1], text[gap]
+        return Gap(gap, *sides, cuts[gap], reason, score, *counts(gap - 1, 2), clues, revision)
+
+    return list(map(explained, range(1, len(text))))

@@ -20,7 +20,7 @@ from .decoders import NO_WORD, UNIT, UNKNOWN_FITNESS
 from .ngrams import Ngrams
 from .phrases import Phrases
 from .reviser import Reviser
-from .table import IDIOM_FLAG, MAX_LENGTH, find_ngrams, lay_out, slots_of, weights_of
+from .table import IDIOM_FLAG, MAX_LENGTH, find_ngrams, lay_out, single_slots, slots_of, weights_of
 
 MODES = ("trained", "lattice", "greedy")
 _ROOM = decoders.Room()
@@ -95,7 +95,8 @@ class Model:
     @functools.cached_property
     def _trained(self) -> Callable[..., None]:
         idioms = Phrases.of(self.idioms, self.characters)
-        table = decoders.Table(self.pilots, self.entries, self.bias or 0)
+        singles = single_slots(self.pilots, self.entries)
+        table = decoders.Table(self.pilots, self.entries, singles, self.bias or 0)
         return bind(decoders.trained, table, idioms, self.reviser)
 
     @property

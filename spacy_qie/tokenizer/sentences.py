@@ -15,6 +15,15 @@ from ..text.characters import DIGIT, END, HANZI, LETTER, PADDING, SPACE, WHITE
 _BREAK, _ENDING, _TRAILING, _CLOSING, _CONTINUING = 1 << np.arange(5)
 _TITLE, _BRACKET, _QUOTE, _STRAIGHT, _FULL_STOP, _BINDING, _FOREIGN = 1 << np.arange(5, 12)
 _PAIRS = {_TITLE: "《》〈〉", _BRACKET: "（）()【】〔〕[]［］", _QUOTE: "“”‘’「」『』｢｣"}
+# Characters that spell foreign names, between whose parts people often type a full stop.
+_SYLLABLES = (
+    "阿埃艾爱愛安昂奥奧巴拜班邦保鲍鮑贝貝本比彼宾賓波伯博布查达達戴丹道德登迪蒂丁顿頓杜恩尔爾"
+    "法菲费費芬冯馮佛夫弗福盖蓋戈哥格根古哈海汉漢翰赫亨华華怀懷霍基吉加贾賈杰傑金卡凯凱康考柯"
+    "科克肯库庫拉莱萊兰蘭朗劳勞勒雷蕾里丽麗利莉列林琳隆卢盧鲁魯路伦倫罗羅洛马馬玛瑪迈邁麦麥曼"
+    "梅蒙米密摩莫默姆穆纳納娜奈南内內尼妮纽紐努诺諾欧歐帕潘佩彭皮珀普齐齊奇乔喬切琼瓊丘瑞萨薩"
+    "塞赛賽桑瑟森沙莎施什史士舒司丝絲斯松苏蘇索塔泰坦汤湯唐特提图圖吐托瓦威韦韋维維温溫沃乌烏"
+    "伍西希肖谢謝辛休逊遜雅亚亞耶伊因尤约約扎泽澤詹朱兹茲佐"
+)
 _MEMBERS = {
     _BREAK: "\n\r\u2028\u2029",
     _ENDING: "。！？!?｡.",
@@ -23,12 +32,7 @@ _MEMBERS = {
     _STRAIGHT: "\"＂'",
     _CONTINUING: "，,、；;",
     _BINDING: "的之",  # after a quotation, as in “站住！”的喊声
-    # Characters that spell foreign names, between whose parts people often type a full stop.
-    _FOREIGN: "阿埃艾爱愛安昂奥奧巴拜班邦保鲍鮑贝貝本比彼宾賓波伯博布查达達戴丹道德登迪蒂丁顿頓杜恩尔爾"
-    "法菲费費芬冯馮佛夫弗福盖蓋戈哥格根古哈海汉漢翰赫亨华華怀懷霍基吉加贾賈杰傑金卡凯凱康考柯科克肯库庫"
-    "拉莱萊兰蘭朗劳勞勒雷蕾里丽麗利莉列林琳隆卢盧鲁魯路伦倫罗羅洛马馬玛瑪迈邁麦麥曼梅蒙米密摩莫默姆穆"
-    "纳納娜奈南内內尼妮纽紐努诺諾欧歐帕潘佩彭皮珀普齐齊奇乔喬切琼瓊丘瑞萨薩塞赛賽桑瑟森沙莎施什史士舒"
-    "司丝絲斯松苏蘇索塔泰坦汤湯唐特提图圖吐托瓦威韦韋维維温溫沃乌烏伍西希肖谢謝辛休逊遜雅亚亞耶伊因尤约約扎泽澤詹朱兹茲佐",
+    _FOREIGN: _SYLLABLES,
 }
 _ROLES, _CLOSERS = np.zeros((2, 0x10000), np.uint16)
 for _role, _members in _MEMBERS.items():

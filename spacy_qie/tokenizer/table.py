@@ -6,6 +6,7 @@ from ..kernels import kernel, prefetch
 from ..kernels.hashing import EMPTY_KEY, extend, keys_of, perfect_hash, scale, slot_of
 
 MAX_LENGTH = 6
+SINGLES = 0x10000
 
 # An entry is eight bytes: a weight for each of REACH gaps, 15 bits of the key, and a flag for the
 # first characters of an idiom. Slot 0 is all zeros and stands for every n-gram that is absent.
@@ -53,17 +54,37 @@ def find_ngrams(
 ) -> np.ndarray:
     """At [n - 1, column], the slot of the n-gram of symbols that starts in that column."""
     slots = np.empty((longest, len(sheet)), np.uint32)
-    write_slots(sheet, pilots, entries, slots, np.empty(len(sheet), np.uint64))
+    write_slots(
+        sheet, pilots, entries, np.empty(0, np.uint32), slots, np.empty(len(sheet), np.uint64)
+    )
     return slots
+
+
+def single_slots(pilots: np.ndarray, entries: np.ndarray) -> np.ndarray:
+    """The slot of each symbol of the basic plane alone, which spares most of its hashing."""
+    keys = extend(EMPTY_KEY, np.arange(SINGLES, dtype=np.uint64))
+    slots = slots_of(keys, pilots, len(entries))
+    is_there = (entries[slots] ^ keys << _MARK_SHIFT) & _MARK_BITS == 0
+    return (slots * is_there * (np.arange(SINGLES) > 0)).astype(np.uint32)
 
 
 @kernel
 def write_slots(
-    sheet: np.ndarray, pilots: np.ndarray, entries: np.ndarray, slots: np.ndarray, keys: np.ndarray
+    sheet: np.ndarray,
+    pilots: np.ndarray,
+    entries: np.ndarray,
+    singles: np.ndarray,
+    slots: np.ndarray,
+    keys: np.ndarray,
 ) -> None:
-    """`find_ngrams` into `slots`. `keys` is to work in."""
+    """`find_ngrams` into `slots`. `singles` may be empty, and `keys` is to work in."""
+    highest = 0
+    for at in range(np.uint64(len(sheet) if len(singles) else 0)):
+        symbol = np.int64(sheet[at].symbol)
+        keys[at], highest = extend(EMPTY_KEY, symbol), max(highest, symbol)
+        slots[0, at] = singles[np.uint64(symbol & SINGLES - 1)]
     # One length and one step at a time, with no branch, so that the reads from memory overlap.
-    for n in range(len(slots)):
+    for n in range(int(highest < len(singles)), len(slots)):
         columns = range(np.uint64(0), np.uint64(max(len(sheet) - n, 0)))
         shorter = n - 1 if n else 0
         for at in columns:

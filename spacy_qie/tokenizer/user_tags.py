@@ -33,7 +33,7 @@ def entity_labels(tags: set[str]) -> tuple[str, ...]:
 
 
 def compile_tags(tags: Mapping[str, str], characters: np.ndarray) -> Callable[[Batch], None] | None:
-    """The step that writes them on a settled sheet. Of two words that fold alike, the later counts."""
+    """The step that writes them on a settled sheet. Of words that fold alike, the last counts."""
     if not tags:
         return None
     labels, values = entity_labels(distinct := {*tags.values()}), {}

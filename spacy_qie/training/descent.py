@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..kernels import allocating_kernel, helper
-from ..network import MOST_TEMPLATES, MOST_UNITS, Network, forward
+from ..network import MOST_TEMPLATES, MOST_SCORES, Network, forward
 
 _NEGLIGIBLE = 0.002  # an error that is not worth a step. Most words have none larger
 _FIRST_SQUARES = 0.01
@@ -35,7 +35,7 @@ class Descent:
     ) -> None:
         self.network, labels = network, len(network.bias)
         self.follows = np.ones((labels, labels)) if follows is None else follows.astype(np.float64)
-        self.squares = np.full(MOST_UNITS + len(network.embeddings), _FIRST_SQUARES, np.float32)
+        self.squares = np.full(MOST_SCORES + len(network.embeddings), _FIRST_SQUARES, np.float32)
         self.random: np.random.Generator = earlier.random if earlier else np.random.default_rng(0)
         if earlier:
             self.squares[: len(earlier.squares)] = earlier.squares
@@ -160,8 +160,8 @@ def _step(
         slope[unit] = slope[unit] if hidden[unit] > 0 else np.float32(0)
         slope_size += slope[unit] * slope[unit] / np.float32(units)
     for number in range(len(templates)):
-        row = starts[number] // units
-        squares[MOST_UNITS + row] += slope_size
-        pace, weights = rate / np.sqrt(squares[MOST_UNITS + row]), embeddings[row]
+        row = starts[number]
+        squares[MOST_SCORES + row] += slope_size
+        pace, weights = rate / np.sqrt(squares[MOST_SCORES + row]), embeddings[row]
         for unit in range(units):
             weights[unit] -= pace * slope[unit]

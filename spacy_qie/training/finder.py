@@ -20,7 +20,7 @@ from ..tokenizer.table import IDIOM_FLAG
 from ..tokenizer.tokenizer import Tokenizer
 from .descent import Descent, Lessons
 
-UNITS, EPOCHS, RATE = 32, 4, 0.04
+EPOCHS, RATE = 4, 0.04
 WHOLE_SHARE = 0.6  # of its occurrences in which the teachers made a word of it
 OWN_SHARE = 0.02  # of an n-gram's occurrences in the corpus lie in a passage whose own it is
 FORGETTINGS = 0.5, 0.9  # the shares of those that the tokenizer forgets, in turn
@@ -39,7 +39,7 @@ def train_finder(
     )
     targets = np.concatenate([np.empty(0, np.int16), *(own for _, own in parts)])
     templates = [(attribute, 0, FINDER_VALUES) for attribute in range(FINDER_ATTRIBUTES)]
-    descent, rows = Descent(Network.untrained(templates, UNITS, 2)), np.arange(len(targets))
+    descent, rows = Descent(Network.untrained(templates, 2)), np.arange(len(targets))
     lessons = Lessons(attributes, targets, np.column_stack([rows, rows + 1]))
     for epoch in range(EPOCHS):
         descent.run(lessons, RATE * (1 - epoch / EPOCHS), RATE * (1 - (epoch + 1) / EPOCHS))
@@ -72,7 +72,7 @@ def _lessons(
 def _forgetful(
     model: Model, index: CorpusIndex, share: float, random: np.random.Generator
 ) -> Model:
-    """Without some of the n-grams that are peculiar to the indexed passage, or those around them."""
+    """Without some of the n-grams that are peculiar to the passage, or any that hold them."""
     slots = model.slots(Tokenizer(model=model).tokenize([index.sample(len(index))[0]]).sheet)[1:]
     counts = np.bincount(slots.ravel(), minlength=len(model.entries))
     statistics = model.statistics

@@ -8,7 +8,7 @@ from pathlib import Path
 from ..files.opener import read_lines
 from ..files.records import find_files
 from ..files.tagged import Tagged
-from ..lexicon.glosses import read_cedict
+from ..lexicon.glosses import CedictEntry, read_cedict
 from ..text.folding import HAN, Folding
 from .lexicon.dictionaries import read_jieba
 from .tokenizer.letter_words import LETTER_WORD
@@ -17,12 +17,27 @@ Row = tuple[str, int, str]
 # A word with or without a count, or a row of a table such as 110101,"东城区",1101,11
 _ENTRY = re.compile(rf'(?:\d+,")?([{HAN}]{{2,6}})(?:\s+(\d+)|"[,\d]*)?\s*')
 _TERMS = "IT", "caijing", "food", "law", "medical", "animal", "car"
+_THINGS = "it", "food", "medical", "animal"
+# What an English gloss says of a name. The first that fits counts.
+_KINDS = {
+    "human": re.compile(
+        r"\(c?\.? ?-?\d{1,4}\??\s?(?:BC)?-|surname|\(name\)|\b(?:actor|singer|poet)\b"
+    ),
+    "body": re.compile(
+        r"(?i)\b(?:company|corporation|club|team|university|party|agency|bank|ministry|brand"
+        r"|organi[sz]ation|airlines?|manufacturer|institute|association|committee|newspaper)\b"
+    ),
+    "place": re.compile(
+        r"(?i)\b(?:county|city|province|district|river|capital|islands?|town(?:ship)?|mountains?"
+        r"|state|prefecture|region|lake|sea|republic|country)\b"
+    ),
+}
 _USUAL_TERM = 20  # documents that THUOCL found it in
 _WITH_SUFFIX = re.compile("(..)[省市县区]")
 
 
 def gather_lists(folder: Path | None, written: Iterable[Tagged]) -> dict[str, list[Row]]:
-    """By file name. The tokenizer keeps `words`, only consults `clues`, and never sees `names`."""
+    """By file name. The models know `words`, and the tokenizer also consults `clues`."""
     fold = Folding.standard()
 
     def read(pattern: str) -> dict[str, int]:
@@ -48,11 +63,10 @@ def gather_lists(folder: Path | None, written: Iterable[Tagged]) -> dict[str, li
     stems = (match[1] for match in map(_WITH_SUFFIX.fullmatch, places) if match)
     agreed |= dict.fromkeys(stems, "stem") | dict.fromkeys(places, "place")
     people = read("names_ancient.*") | famous | dict(list(read("names_japanese.*").items())[::20])
+    jieba = list(read_jieba())
     return {
-        "words/jieba.txt": list(read_jieba()),
-        "words/cedict.txt": [
-            (e.simplified, 1, "name" if e.pinyin[0].isupper() else "word") for e in read_cedict()
-        ],
+        "words/jieba.txt": jieba,
+        "words/cedict.txt": [(entry.simplified, 1, _kind(entry)) for entry in read_cedict()],
         "words/terms.txt": [(w, 1, tag) for w, tag in sorted(agreed.items()) if len(w) <= 4],
         "words/written.txt": [
             (word, 1, "word") for word in own if LETTER_WORD.fullmatch(word.lower())
@@ -60,9 +74,20 @@ def gather_lists(folder: Path | None, written: Iterable[Tagged]) -> dict[str, li
         "clues/wikipedia.txt": [(word, 1, "word") for word in wikipedia if len(word) <= 4],
         "clues/wiktionary.txt": [(word, 1, "word") for word in wiktionary if len(word) <= 4],
         "clues/taiwan.txt": [(word, count, "word") for word, count in taiwan.items()],
-        "names/people.txt": [(word, 1, "nr") for word in people],
-        "names/places.txt": [(word, 1, "ns") for word in places],
+        "substitutes.txt": [
+            *((word, 1, "nr") for word in people),
+            *((word, 1, "ns") for word in places if 2 < len(word) < 6),
+            *(row for row in jieba if row[2] in ("n", "v", "a", "z") and 1 < len(row[0]) < 4),
+            *((word, 1, "n") for word, tag in agreed.items() if tag in _THINGS and len(word) < 4),
+        ],
     }
+
+
+def _kind(entry: CedictEntry) -> str:
+    if not entry.pinyin[0].isupper():
+        return "word"
+    gloss = " ".join(entry.definitions)
+    return next((kind for kind, pattern in _KINDS.items() if pattern.search(gloss)), "name")
 
 
 def _entries(files: Iterable[Path]) -> Iterator[tuple[str, int]]:

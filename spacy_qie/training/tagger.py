@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 
@@ -49,31 +48,23 @@ UNKNOWN_WEIGHT = 1.5  # a word seen n times is hidden from a lesson in 1.5 of n 
 UNLISTED_SHARE = 0.3  # of the hidden words, whose entry in the lists is hidden too
 SPLIT_SHARE = 0.1  # of the long names, which are cut in two as the tokenizer may cut a new one
 _LISTINGS = 256
+# At each distance from 0 on: how many words a network tells apart, and what else it sees of them.
+CLASS_WORDS, NAME_WORDS = (40_000, 6000), (60_000, 8000, 3000)
+_ATTRIBUTES = (
+    (SHAPE, LISTED, FIRST, SECOND, PENULT, FINAL),
+    (SHAPE, LISTED, FIRST, FINAL),
+    (LISTED, FINAL),
+)
 
 
-class Design(NamedTuple):
-    """`words` has the most that the network tells apart, at each distance from 0 on."""
-
-    units: int
-    words: tuple[int, ...]
-
-    def templates(self, seen: int) -> list[tuple[int, int, int]]:
-        """The word's own comes last, so that it can grow."""
-        sizes = {LISTED: _LISTINGS, SHAPE: SHAPES}
-        by_distance = [
-            (SHAPE, LISTED, FIRST, SECOND, PENULT, FINAL),
-            (SHAPE, LISTED, FIRST, FINAL),
-            (LISTED, FINAL),
-            (LISTED, FINAL),
-        ]
-        distances = sorted(range(1 - len(self.words), len(self.words)), key=abs, reverse=True)
-        return [
-            *((a, d, sizes.get(a, ALPHABET)) for d in distances for a in by_distance[abs(d)]),
-            *((WORD, d, KNOWN + min(self.words[abs(d)], seen)) for d in distances),
-        ]
-
-
-CLASS_DESIGN, NAME_DESIGN = Design(32, (40_000, 6000, 1500)), Design(64, (60_000, 8000, 3000, 1000))
+def _templates(words: Sequence[int], seen: int) -> list[tuple[int, int, int]]:
+    """That of the word itself comes last, so that it can grow."""
+    sizes = {LISTED: _LISTINGS, SHAPE: SHAPES}
+    distances = sorted(range(1 - len(words), len(words)), key=abs, reverse=True)
+    return [
+        *((a, d, sizes.get(a, ALPHABET)) for d in distances for a in _ATTRIBUTES[abs(d)]),
+        *((WORD, d, KNOWN + min(words[abs(d)], seen)) for d in distances),
+    ]
 
 
 class Learner:
@@ -88,10 +79,10 @@ class Learner:
     def untrained(
         cls, of_names: bool, sentences: Sequence[Tagged], lists: Sequence[WordList]
     ) -> "Learner":
-        design, labels = (NAME_DESIGN, ENTITIES) if of_names else (CLASS_DESIGN, CLASSES)
-        vocabulary, seen = _vocabulary(sentences, lists, design.words[0])
+        words, labels = (NAME_WORDS, ENTITIES) if of_names else (CLASS_WORDS, CLASSES)
+        vocabulary, seen = _vocabulary(sentences, lists, words[0])
         outputs = len(may_follow(len(labels))) if of_names else len(labels)
-        network = Network.untrained(design.templates(seen), design.units, outputs)
+        network = Network.untrained(_templates(words, seen), outputs)
         return cls(WordModel(vocabulary, network.frozen(), labels), of_names, RATE)
 
     @property

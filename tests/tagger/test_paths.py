@@ -22,10 +22,9 @@ def test_the_best_path_beats_every_other(seed):
     assert tuple(tags_of(best_names(scores, "AB"), 4, "AB")) == best
 
 
-@pytest.mark.parametrize("units", [32, 96])
-def test_the_network_is_its_formula(units):
+def test_the_network_is_its_formula():
     random = np.random.default_rng(0)
-    network = Network.untrained([(0, -1, 5), (1, 0, 9), (0, 1, 3)], units, 7)
+    network = Network.untrained([(0, -1, 5), (1, 0, 9), (0, 1, 3)], 7)
     network = network._replace(embeddings=network.embeddings * 50)
     attributes, rows = random.integers(0, 9, (30, 2), np.uint32), np.arange(1, 29)
     for own in (network, network.frozen()):
@@ -40,7 +39,7 @@ def test_the_network_is_its_formula(units):
 def test_training_learns_what_no_linear_model_can_and_skips_the_unknown():
     attributes = np.random.default_rng(0).integers(2, 4, (4000, 2), np.uint32)
     truth, rows = (attributes[:, 0] ^ attributes[:, 1]).astype(np.int16), np.arange(4000)
-    descent = Descent(Network.untrained([(0, 0, 4), (1, 0, 4)], 32, 2))
+    descent = Descent(Network.untrained([(0, 0, 4), (1, 0, 4)], 2))
     targets = np.where(rows % 3, truth, -1).astype(np.int16)
     descent.run(Lessons(attributes, targets, rows[::4, None] + [0, 4]), 0.1, 0)
     assert (scores_of(descent.network.frozen(), attributes, rows).argmax(1) == truth).all()

@@ -141,6 +141,8 @@ def test_any_line_is_read_or_refused_and_what_is_read_is_written_back():
 
 def test_substitutes_keep_the_labels_on_the_new_words():
     sentence = parse_line("[王建国/PROPN]PERSON 跑/VERB 了/AUX 12.05/NUM 公里/NOUN")
-    varied = Substitutes([sentence], ["李白", "杜甫", "王维"], []).vary(sentence)
+    varied = Substitutes([sentence], [("李白", "nr"), ("杜甫", "nr"), ("王维", "nr")]).vary(
+        sentence
+    )
     assert varied.words[1:] == ["跑", "了", "十二点零五", "公里"]
     assert (varied.classes, varied.names) == (sentence.classes, sentence.names)

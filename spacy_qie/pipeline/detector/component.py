@@ -22,8 +22,9 @@ from ...detector.records import Settings
 from ...errors import InputError
 from ...files.parts import Sources
 from ...lexicon.entries import LABELS, NONE, Lexicon, read_entries
+from ...tokenizer.tokenizer import Tokenizer
 from ...workers import batched
-from ..docs import read_docs, split_tokens, write_expressions
+from ..docs import guard_tokens, read_docs, split_tokens, write_expressions
 from .extensions import register_extensions
 from .model import network_of, set_network
 from .training import UNKNOWN, Reference, count, gradient
@@ -76,7 +77,8 @@ class DetectorComponent(Detector, TrainablePipe):
                 yield from docs
 
     def predict(self, docs: Iterable[Doc]) -> list[list[Expression]]:
-        batch = read_docs(list(docs), self._tokenizer, self.spans_key)
+        batch = read_docs(docs := list(docs), self._tokenizer)
+        guard_tokens(batch, docs, self.spans_key, isinstance(self._tokenizer, Tokenizer))
         found = self.find(batch)
         return [found.get(number, []) for number in range(len(batch.texts))]
 

@@ -1,4 +1,4 @@
-"""What the teachers say of each character: whether a word starts there, its class, its name's tag."""
+"""What the teachers say of each character: if a word starts there, its class, its name's tag."""
 
 import numpy as np
 

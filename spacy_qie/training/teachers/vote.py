@@ -9,6 +9,7 @@ import numpy as np
 from ...files.tagged import Name, Tagged
 from ...tagger.paths import UNKNOWN, best_names
 from ...text.labels import CLASSES, ENTITIES
+from .conventions import conventional
 from .targets import CHOICES, CLASS, CUT, NAME, SIZES, STANDARDS, TASKS
 from .voters import simplified
 
@@ -31,7 +32,7 @@ def decide(texts: Sequence[str], taught: np.ndarray, voted: np.ndarray) -> Itera
     """`taught` and `voted` are from the methods of `TeacherEnsemble`."""
     shares = [_shares(task, taught.view(np.uint8), voted) for task in TASKS]
     for text, (start, end) in zip(texts, pairwise(np.cumsum([0, *map(len, texts)])), strict=True):
-        yield _sentence(text, *(own[start:end] for own in shares))
+        yield conventional(_sentence(text, *(own[start:end] for own in shares)))
 
 
 def _shares(task: int, taught: np.ndarray, voted: np.ndarray) -> np.ndarray:
@@ -58,6 +59,8 @@ def _sentence(text: str, cutting: np.ndarray, classes: np.ndarray, tags: np.ndar
         if label == "PERSON" or min(shares[start], shares[end]) > _POSSIBLE_CUT:
             cuts[[start, end]] = True
             found.append((start, end, label))
+    for bracket in re.finditer(r"\[", text):  # in a tagged line, [甫 would open a name
+        cuts[[bracket.start(), bracket.end()]] = True
     offsets, numbers = np.flatnonzero(cuts), (cuts.cumsum() - 1).tolist()
     best = np.add.reduceat(classes, offsets[:-1]).argmax(1).tolist()
     names = [Name(numbers[start], numbers[end], label) for start, end, label in found]

@@ -14,7 +14,8 @@ LETTER_WORD = re.compile(
     rf"[{HAN}]{{0,4}}{_LATIN}[{HAN}]{{0,3}}(?<=[{HAN}])|[{HAN}]{{1,4}}{_LATIN}"
 )
 _ONE_LETTER = re.compile("(?<![a-z0-9])[a-z](?![a-z0-9])")
-_PRODUCTIVE = 4  # a frame such as 维生素X takes any letter once so many have been seen in it
+# A frame takes any letter once so many have been seen in it, or if it is as long as 维生素X.
+_PRODUCTIVE, _TELLING = 4, 3
 
 
 def find_letter_words(gold: Sequence[Tagged], listed: Iterable[str], fold: Folding) -> set[str]:
@@ -32,5 +33,9 @@ def find_letter_words(gold: Sequence[Tagged], listed: Iterable[str], fold: Foldi
     for word in found:
         if letter := _ONE_LETTER.search(word):
             frames[word[: letter.start()], word[letter.end() :]].add(letter[0])
-    productive = (frame for frame, letters in frames.items() if len(letters) >= _PRODUCTIVE)
+    productive = (
+        frame
+        for frame, letters in frames.items()
+        if len(letters) >= _PRODUCTIVE or len("".join(frame)) >= _TELLING
+    )
     return found | {letter.join(frame) for frame in productive for letter in string.ascii_lowercase}

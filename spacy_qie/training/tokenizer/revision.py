@@ -9,6 +9,7 @@ from ...text.batch import MARGIN, OPEN
 from ...tokenizer.reviser import (
     BAND,
     BANDS,
+    CLUES,
     ECHO,
     LETTER,
     LETTERS,
@@ -16,6 +17,7 @@ from ...tokenizer.reviser import (
     PAIR,
     WINDOW,
     Reviser,
+    clues,
     is_doubtful,
     may_open_name,
     write_window,
@@ -23,22 +25,26 @@ from ...tokenizer.reviser import (
 from ..descent import Descent, Lessons
 from ..gold import GoldColumns, ranked
 
-ALPHABET, UNITS = 4000, 32
+ALPHABET = 4000
 EPOCHS, RATE, ADAPTING_RATE, DROPOUT = 3, 0.08, 0.02, 0.03
-MISSED_NAMES = 0.01  # the share that the hints may keep from the network
+CAUTION = 0.8  # log-odds for a cut, since a needless one is a smaller fault than a crossing word
+MISSED_NAMES = 0.02  # the share that the hints may keep from the network
 _HINT_STEPS = 8  # for each unit of log-odds
+_HINT_ROUNDS, _SHRINKING = 8, 2.0
+_LEVELS = 8  # of a score, that share a hint
 _SAMPLE = 2_000_000  # gaps, from which the hints learn what is usual
 _HELD_OUT = 20  # one window in so many shows whether the network beats the n-grams
-
-
-def _templates(first: int, last: int) -> list[tuple[int, int, int]]:
-    reach = range(first, last + 1)
-    return [
-        *((LETTER, distance, ALPHABET) for distance in reach),
-        *((BAND, distance, BANDS) for distance in reach[1:]),
-        *((PAIR, distance, BANDS) for distance in reach[:-1]),
-        *((ECHO, distance, 6) for distance in (-1, 0, 1)),
-    ]
+NAME_TEMPLATES = [
+    *((LETTER, distance, ALPHABET) for distance in range(-1, 5)),
+    *((BAND, distance, BANDS) for distance in range(5)),
+    *((PAIR, distance, BANDS) for distance in range(-1, 4)),
+]
+GAP_TEMPLATES = [
+    *((LETTER, distance, ALPHABET) for distance in range(-2, 2)),
+    *((BAND, distance, BANDS) for distance in range(-2, 3)),
+    *((PAIR, distance, BANDS) for distance in range(-2, 1)),
+    *((ECHO, distance, 6) for distance in range(-1, 2)),
+]
 
 
 def train_reviser(sheet: np.ndarray, gold: GoldColumns) -> Reviser:
@@ -46,17 +52,18 @@ def train_reviser(sheet: np.ndarray, gold: GoldColumns) -> Reviser:
     reviser, lengths = Reviser.idle(), _name_lengths(gold)
     letters = ranked(sheet["code"], LETTERS)
     letters[letters >= ALPHABET] = RARE
-    reviser = reviser._replace(letters=letters, hints=_hints(letters, sheet, lengths))
+    reviser = reviser._replace(letters=letters, hints=_hints(sheet, lengths))
     named, doubtful = _gated(reviser, sheet)
     named = named[lengths[named] != UNKNOWN]
-    names = Network.untrained(_templates(-2, 4), UNITS, LONGEST_NAME)
+    names = Network.untrained(NAME_TEMPLATES, LONGEST_NAME)
     names = _fitted(names, _windows(letters, sheet, named), (lengths[named] - 1).clip(0), RATE)
 
     held, taught = doubtful[::_HELD_OUT], np.delete(doubtful, slice(None, None, _HELD_OUT))
-    gaps = Network.untrained(_templates(-3, 2), UNITS, 2)
+    gaps = Network.untrained(GAP_TEMPLATES, 2)
     gaps = _fitted(gaps, _windows(letters, sheet, taught), gold.cuts[taught], RATE)
     answers = _scores(gaps, _windows(letters, sheet, held)).argmax(1), sheet["score"][held] > 0
     revised, plain = (np.count_nonzero(answer == gold.cuts[held]) for answer in answers)
+    gaps.bias[1] += CAUTION
     return reviser._replace(names=names, gaps=gaps if revised > plain else reviser.gaps)
 
 
@@ -84,23 +91,26 @@ def _name_lengths(gold: GoldColumns) -> np.ndarray:
     return lengths
 
 
-def _hints(letters: np.ndarray, sheet: np.ndarray, lengths: np.ndarray) -> np.ndarray:
-    """Naive Bayes, with a threshold that lets nearly all names through."""
-    hints = np.zeros((4, ALPHABET))
+def _hints(sheet: np.ndarray, lengths: np.ndarray) -> np.ndarray:
+    """A logistic regression, with a threshold that lets nearly all names through."""
+    hints = np.zeros((CLUES, LETTERS))
     is_open = (sheet["verdict"][:-1] >= OPEN) & (sheet["verdict"][1:] == OPEN)
     names, others = (np.flatnonzero(is_open & test[:-1]) for test in (lengths > 1, lengths <= 1))
     if not len(names):
         return hints.astype(np.int8)
-    of_names, of_others = (
-        _windows(letters, sheet, gaps)[:, MARGIN : MARGIN + 2, [LETTER, BAND]].T.reshape(4, -1)
-        for gaps in (names, others[:: len(others) // _SAMPLE + 1])
-    )
-    for row, values in enumerate(zip(of_names, of_others, strict=True)):
-        in_names, elsewhere = (np.bincount(own, minlength=ALPHABET) + 0.3 for own in values)
-        hints[row] = np.log(in_names / in_names.sum() / (elsewhere / elsewhere.sum()))
-    hints = np.rint(hints.clip(-7, 7) * _HINT_STEPS)
-    totals = np.take_along_axis(hints, of_names.astype(np.int64), 1).sum(0)
-    hints[2] -= np.quantile(totals, MISSED_NAMES, method="lower") - 1
+    gaps = np.concatenate([names, others[:: len(others) // _SAMPLE + 1]])
+    values, odds = _clues(sheet, gaps), np.zeros(len(gaps))
+    values[3:] &= ~(_LEVELS - 1)
+    for row in [*range(CLUES)] * _HINT_ROUNDS:  # Newton's method, one clue at a time
+        chances = 1 / (1 + np.exp(-odds))
+        slope = np.bincount(values[row], (np.arange(len(gaps)) < len(names)) - chances, LETTERS)
+        curve = np.bincount(values[row], chances * (1 - chances), LETTERS)
+        step = ((slope - _SHRINKING * hints[row]) / (curve + _SHRINKING)).clip(-1.5, 1.5)
+        hints[row], odds = hints[row] + step, odds + step[values[row]]
+    hints[3:] = hints[3:, np.arange(LETTERS) & ~(_LEVELS - 1)]
+    hints = np.rint(hints * _HINT_STEPS)
+    totals = np.take_along_axis(hints, values[:, : len(names)], 1).sum(0)
+    hints[3] -= np.quantile(totals, MISSED_NAMES, method="lower") - 1
     return hints.clip(-127, 127).astype(np.int8)
 
 
@@ -128,7 +138,10 @@ def _gated(reviser: Reviser, sheet: np.ndarray) -> tuple[np.ndarray, np.ndarray]
     """The gaps that each network gets to see."""
     named, doubtful = np.zeros((2, len(sheet)), np.bool_)
     for gap in range(MARGIN, len(sheet) - MARGIN):
-        named[gap], doubtful[gap] = may_open_name(reviser, sheet, gap), is_doubtful(sheet, gap)
+        named[gap], doubtful[gap] = (
+            may_open_name(reviser.hints, sheet, gap),
+            is_doubtful(sheet, gap),
+        )
     return np.flatnonzero(named), np.flatnonzero(doubtful)
 
 
@@ -138,3 +151,12 @@ def _windows(letters: np.ndarray, sheet: np.ndarray, gaps: np.ndarray) -> np.nda
     for number in range(len(gaps)):
         write_window(letters, sheet, gaps[number], windows[number])
     return windows
+
+
+@allocating_kernel
+def _clues(sheet: np.ndarray, gaps: np.ndarray) -> np.ndarray:
+    values = np.empty((CLUES, len(gaps)), np.int64)
+    for number in range(len(gaps)):
+        for row, value in enumerate(clues(sheet, gaps[number])):
+            values[row, number] = value
+    return values
