@@ -10,8 +10,11 @@ import spacy
 from spacy_qie.errors import QieError
 
 TEXT = "云杉科技的同事油刃有余，终于化險為夷。Wi-Fi 3.5% 𠀋🙂山高坡陡"
+GOLD = Path(__file__).parents[1] / "assets" / "labels" / "written" / "more" / "datelines.txt"
 FILES = {
     "tokenizer": ("model.npz", "words.npz"),
+    "qie_tagger": ("model.npz",),
+    "qie_ner": ("model.npz",),
     "qie_detector": ("lexicon.npz", "evidence.npz", "model.npz"),
 }
 
@@ -50,6 +53,10 @@ def use(nlp):
 @pytest.mark.parametrize(("part", "name"), [(p, n) for p, names in FILES.items() for n in names])
 def test_an_altered_array_is_refused_or_harmless(tmp_path, part, name):
     nlp = spacy.load(Path(__file__).parent / "stored" / "1" / "pipeline")
+    for factory in ("qie_ner", "qie_tagger"):
+        nlp.add_pipe(factory, first=True).initialize(gold=str(GOLD), epochs=1)
+    nlp.tokenizer.initialize(gold=str(GOLD), epochs=1)
+    nlp.tokenizer.add_words(["同事"], tag="PERSON")
     component = nlp.tokenizer if part == "tokenizer" else nlp.get_pipe(part)
     component.to_disk(tmp_path)
     arrays, random, refused = arrays_of((tmp_path / name).read_bytes()), np.random.default_rng(0), 0

@@ -33,7 +33,8 @@ def evaluate(
     for file in files:
         wanted = read_any_gold(file, encoding)
         found = list(map(as_tagged, analyzer.analyze_batch(each.text for each in wanted)))
-        precision, recall, f1, _ = word_scores(*([s.words for s in own] for own in (wanted, found)))
+        cut = (each.words for each in found)
+        precision, recall, f1, _ = word_scores((each.words for each in wanted), cut)
         record = {"gold": file, "token_p": precision, "token_r": recall, "token_f": f1}
         others = {
             "pos_acc": class_accuracy(wanted, found),

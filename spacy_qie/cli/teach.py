@@ -151,6 +151,7 @@ def _voters(pkuseg: str, lac: str) -> dict[str, "Voter"]:
         raise MissingError(f"The teacher is missing: run `python -m spacy download {pkuseg}`.")
     found = {}
     if pkuseg != "none":
-        found["pkuseg"] = voters.segmenter(load_pipeline(pkuseg).tokenizer.pkuseg_seg.cut)  # type: ignore[attr-defined]
+        tokenizer: Any = load_pipeline(pkuseg).tokenizer
+        found["pkuseg"] = voters.segmenter(tokenizer.pkuseg_seg.cut)
     found["jieba"] = voters.segmenter(jieba.lcut)
     return found | ({} if lac == "none" else {"lac": voters.lac(lac)})

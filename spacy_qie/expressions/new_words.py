@@ -1,18 +1,22 @@
 """The names and terms of raw text: n-grams that behave as words there, and are rare elsewhere."""
 
+import math
+import statistics
 import tempfile
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass
+from itertools import pairwise
 from operator import attrgetter
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..corpus.association import require_range
 from ..corpus.index import CorpusIndex
 from ..corpus.indexing import build_index
-from ..errors import InputError
+from ..errors import InputError, MissingError
 from ..files.pipelines import DEFAULT_PIPELINE
 from ..files.records import write_jsonl
 from ..network import Network, scores_of
@@ -26,11 +30,12 @@ from .multiword import Candidates, Measure
 from .word_evidence import SAMPLE, Evidence, Reading, gather
 
 # Chosen on development data.
-LEAST_CHANCE = 0.7
-LEAST_KEYNESS = 2.0  # e to this many times as frequent as in our corpus
-NAME_SHARE = 0.4  # of a word's occurrences that are recognised as a name, for it to be one
+LEAST_CHANCE = 0.5
+# The log of how much more frequent a word must be than in our corpus, and if a dictionary has it.
+LEAST_KEYNESS, KNOWN_KEYNESS = 2.0, 5.5
+NAME_SHARE = 0.5  # of a word's occurrences that are recognised as a name, for it to be one
+_MOST_KEYNESS, _SHADOW = 8.0, 5
 _CONTEXTS, _CONTEXT = 12, 12  # occurrences that decide a word's tag, and characters on each side
-_LISTED_LATER = set(CLASSES) - {"NOUN", "PROPN"}
 
 
 class NewWord(NamedTuple):
@@ -46,6 +51,24 @@ class NewWord(NamedTuple):
     logdice: float
     tag: str
     confidence: float
+
+
+@dataclass
+class _Found:
+    word: NewWord
+    keyness: float
+    contexts: list[tuple[str, str, str]]  # the text before, in and after some occurrences
+
+    @property
+    def is_name(self) -> bool:
+        return self.word.tag == "PROPN" or self.word.tag not in CLASSES
+
+    def importance(self) -> tuple[bool, float]:
+        """Two characters are more often an everyday compound than a term."""
+        word, is_name = self.word, self.is_name
+        weight = 2 if is_name else 1.5 if len(word.word) > 2 else 1
+        worth = math.log(word.frequency) * min(self.keyness, _MOST_KEYNESS) * word.confidence
+        return is_name or word.tag == "NOUN", weight * worth
 
 
 def learn_words(
@@ -74,31 +97,33 @@ def find_new_words(
     tagger: Tagger | None = None,
     recogniser: Recogniser | None = None,
 ) -> list[NewWord]:
-    """Names and nouns first, each by frequency and confidence. None is one of the user's words."""
+    """Names and nouns first, the most important at the top. None is one of the user's words."""
     if index.has_words:
         raise InputError("New words need an index of characters: build one.")
     tagger, recogniser = tagger or Tagger(), recogniser or Recogniser()
-    finder = tokenizer.model.finder or Tokenizer.of(DEFAULT_PIPELINE).model.finder
+    if not (finder := tokenizer.model.finder or Tokenizer.of(DEFAULT_PIPELINE).model.finder):
+        raise MissingError("The installed zh_qie cannot find new words: upgrade it.")
     trained = Tokenizer(model=tokenizer.model) if tokenizer.model.bias is not None else Tokenizer()
     reading, fold = Reading.of(index, trained, tagger, recogniser), trained.model.folding
     own = {fold(word) for word in tokenizer.words}
-    chosen = [
-        (word, contexts)
+    found = [
+        each
         for evidence in gather(index, reading, trained)
-        for word, contexts in _likely(evidence, index, reading, finder)  # type: ignore[arg-type]
-        if fold(word.word) not in own
+        for each in _likely(evidence, index, reading, finder)
+        if fold(each.word.word) not in own
     ]
-    trained.add_rows((word.word, word.frequency, None) for word, _ in chosen)
-    words = [
-        word._replace(tag=_tag(contexts, trained, tagger, recogniser)) for word, contexts in chosen
-    ]
-    return sorted(
-        (word for word in words if word.tag and word.tag != "NUM"),
-        key=lambda word: (
-            word.tag in _LISTED_LATER,
-            -(word.confidence**4) * np.log(word.frequency),
-        ),
-    )
+    trained.add_rows((each.word.word, each.word.frequency, None) for each in found)
+    for each in found:
+        each.word = each.word._replace(tag=_tag(each.contexts, trained, tagger, recogniser))
+    names = {each.word.word: each.word.frequency for each in found if each.is_name}
+
+    def is_word(word: NewWord) -> bool:
+        """A frequent name meets some neighbours three times too."""
+        inner = max(names.get(word.word[1:], 0), names.get(word.word[:-1], 0))
+        return word.tag not in ("", "NUM") and inner < _SHADOW * word.frequency
+
+    ranked = sorted(found, key=_Found.importance, reverse=True)
+    return list(filter(is_word, (each.word for each in ranked)))
 
 
 def listed(
@@ -141,35 +166,28 @@ def _sample(texts: Iterable[str], tokenizer: Tokenizer) -> list[str]:
 
 def _likely(
     evidence: Evidence, index: CorpusIndex, reading: Reading, finder: Network
-) -> Iterator[tuple[NewWord, list[tuple[str, str, str]]]]:
-    """Each word without its tag, and the text before, in and after some of its occurrences."""
+) -> Iterator[_Found]:
+    """Without their tags."""
     scores = scores_of(finder, evidence.attributes, np.arange(len(evidence.rows)))
     chances = 1 / (1 + np.exp((scores[:, 0] - scores[:, 1]).clip(-30, 30)))
-    is_new = (evidence.keyness >= LEAST_KEYNESS) | ~evidence.is_known
-    chosen = np.flatnonzero((chances >= LEAST_CHANCE) & is_new & (evidence.keyness > 0))
+    is_new = evidence.keyness >= np.where(evidence.is_known, KNOWN_KEYNESS, LEAST_KEYNESS)
+    chosen = np.flatnonzero((chances >= LEAST_CHANCE) & is_new)
     measured = Candidates(index, evidence.length, evidence.rows[chosen])
-    measures = (getattr(measured, name).tolist() for name in ("frequency", "cpr", "pmi", "logdice"))
-    order = np.argsort(evidence.owners, kind="stable")
-    bounds = evidence.owners[order].searchsorted([chosen, chosen + 1]).T
+    measures = (getattr(measured, name).tolist() for name in NewWord._fields[1:5])
+    starts = evidence.starts[np.argsort(evidence.owners, kind="stable")]
+    bounds = np.append(0, np.bincount(evidence.owners).cumsum())
     written = reading.batch.sheet["written"]
-    for (first, last), chance, *own in zip(
-        bounds, chances[chosen].tolist(), *measures, strict=True
-    ):
-        starts = evidence.starts[order[first : last : (last - first) // _CONTEXTS + 1]].tolist()
-        contexts = [
-            tuple(
-                from_codes(written[a:b])
-                for a, b in (
-                    (max(start - _CONTEXT, 0), start),
-                    (start, stop),
-                    (stop, stop + _CONTEXT),
-                )
-            )
-            for start in starts
-            for stop in [start + evidence.length]
-        ]
-        spelling = Counter(word for _, word, _ in contexts).most_common(1)[0][0]
-        yield NewWord(spelling, *own, "", chance), contexts  # type: ignore[call-arg, misc, arg-type]
+
+    def context(start: int) -> Any:
+        edges = max(start - _CONTEXT, 0), start, (stop := start + evidence.length), stop + _CONTEXT
+        return tuple(from_codes(written[a:b]) for a, b in pairwise(edges))
+
+    for row, frequency, cpr, pmi, logdice in zip(chosen, *measures, strict=True):
+        own = starts[bounds[row] : bounds[row + 1]]
+        contexts = list(map(context, own[:: len(own) // _CONTEXTS + 1].tolist()))
+        spelling = statistics.mode(word for _, word, _ in contexts)
+        word = NewWord(spelling, frequency, cpr, pmi, logdice, "", float(chances[row]))
+        yield _Found(word, evidence.keyness[row], contexts)
 
 
 def _tag(

@@ -142,7 +142,7 @@ def _rebuilt(doc: Doc, pieces: dict[int, list[str]]) -> Doc:
     new = Doc(doc.vocab, words, spaces, user_data=doc.user_data)
     new.cats = doc.cats
     sizes = np.array([len(pieces.get(i, "1")) for i in range(len(doc))])
-    tags = doc.to_array([POS, ENT_IOB, ENT_TYPE]).repeat(sizes, 0)
+    tags: Any = doc.to_array([POS, ENT_IOB, ENT_TYPE]).repeat(sizes, 0)
     is_later = np.ones(len(new), np.bool_)
     is_later[sizes.cumsum() - sizes] = False
     tags[is_later & (tags[:, 1] == BEGINS), 1] = INSIDE

@@ -72,7 +72,7 @@ class DocMaker:
                 doc = Doc(self.vocab, strings, spaces[first:last])
             yield doc.from_array(attrs, values[first:last]) if attrs and last > first else doc
 
-    def _annotations(self, batch: Batch, tokens: np.ndarray) -> tuple[list[int], Any]:
+    def _annotations(self, batch: Batch, tokens: np.ndarray) -> tuple[list[Any], Any]:
         """What the steps that ran have to say of each token, as `Doc.from_array` takes it."""
         attrs = [SENT_START] * batch.has_sentences + [POS] * batch.has_classes
         attrs += [ENT_IOB, ENT_TYPE] * bool(batch.name_labels)
@@ -212,12 +212,12 @@ class PlainDocBin(DocBin):
     """The same bytes, much sooner, for Docs whose only strings are words and labels."""
 
     def __init__(self, *arguments: Any, **settings: Any) -> None:
-        self._words: set[int] = set()
+        self._words: set[Any] = set()
         super().__init__(*arguments, **settings)
         self._texts = [i for i, attr in enumerate(self.attrs) if attr in (ORTH, ENT_TYPE)]
 
     def add(self, doc: Doc) -> None:
-        array = doc.to_array([*self.attrs, SPACY])
+        array: Any = doc.to_array([*self.attrs, SPACY])
         self.tokens.append(array[:, :-1])
         self.spaces.append(array[:, -1:].astype(bool))
         self.flags.append({"has_unknown_spaces": doc.has_unknown_spaces})

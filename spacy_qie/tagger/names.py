@@ -39,7 +39,8 @@ def _recognise(
         else:
             for tag in range(scores.shape[1]):
                 scores[word, tag] = NEVER if tag else 0
-    tag, stop, first = np.int64(0), 0, len(attributes)
+    tag = np.int64(0)  # type: ignore[assignment]
+    stop, first = 0, len(attributes)
     for word in range(count - 1, -1, -1):
         tag, start = best_before(scores, word, tag), attributes[word, START]
         label, place = (tag + 3) >> 2, (tag - 1) & 3

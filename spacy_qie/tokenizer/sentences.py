@@ -35,11 +35,11 @@ _MEMBERS = {
     _FOREIGN: _SYLLABLES,
 }
 _ROLES, _CLOSERS = np.zeros((2, 0x10000), np.uint16)
-for _role, _members in _MEMBERS.items():
-    _ROLES[list(map(ord, _members))] |= np.uint16(_role)
-for _role, _members in _PAIRS.items():
+for _flag, _members in _MEMBERS.items():
+    _ROLES[list(map(ord, _members))] |= np.uint16(_flag)
+for _flag, _members in _PAIRS.items():
     _OPENERS, _OTHERS = (list(map(ord, _members[first::2])) for first in (0, 1))
-    _ROLES[_OPENERS], _ROLES[_OTHERS], _CLOSERS[_OPENERS] = _role, _CLOSING, _OTHERS
+    _ROLES[_OPENERS], _ROLES[_OTHERS], _CLOSERS[_OPENERS] = _flag, _CLOSING, _OTHERS
 _CLOSERS[_ROLES == _STRAIGHT] = np.flatnonzero(_ROLES == _STRAIGHT)
 _NOTABLE = _BREAK | _ENDING | _TRAILING | _TITLE | _BRACKET | _QUOTE | _STRAIGHT
 

@@ -1,5 +1,7 @@
 """The pruned n-gram table that all three decoders read."""
 
+from typing import Any
+
 import numpy as np
 
 from ..kernels import kernel, prefetch
@@ -78,7 +80,7 @@ def write_slots(
     keys: np.ndarray,
 ) -> None:
     """`find_ngrams` into `slots`. `singles` may be empty, and `keys` is to work in."""
-    highest = 0
+    highest: Any = 0
     for at in range(np.uint64(len(sheet) if len(singles) else 0)):
         symbol = np.int64(sheet[at].symbol)
         keys[at], highest = extend(EMPTY_KEY, symbol), max(highest, symbol)

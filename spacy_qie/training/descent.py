@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..kernels import allocating_kernel, helper
-from ..network import MOST_TEMPLATES, MOST_SCORES, Network, forward
+from ..network import MOST_SCORES, MOST_TEMPLATES, Network, forward
 
 _NEGLIGIBLE = 0.002  # an error that is not worth a step. Most words have none larger
 _FIRST_SQUARES = 0.01

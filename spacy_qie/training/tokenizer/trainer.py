@@ -139,7 +139,7 @@ class Trainer:
         start = np.zeros((len(ngrams), REACH)) if start is None else start
         blank = Model.compile(self.folding, ngrams, self.phrases, ngrams.find(self.phrase_starts))
         blank.packed_finder = (base or blank).packed_finder
-        slots, bias = blank.slots_of(ngrams), base and base.bias
+        slots, bias = blank.slots_of(ngrams), base.bias if base else None
         if not self.gold:
             model = blank.weighted(slots, start, None if bias is None else bias / UNIT)
             return dataclasses.replace(model, reviser=(base or blank).reviser)
