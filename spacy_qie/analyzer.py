@@ -116,6 +116,8 @@ class Analyzer:
             self.tokenizer.write_tags(batch)
         if self.tagger:
             self.tagger.tag(batch)
+        elif self.recogniser:
+            batch.sheet["word_class"] = 1  # any class keeps the detector from splitting a name
         names = self.recogniser.mark(batch) if self.recogniser else None
         found = self.detector.find(batch) if self.detector else {}
         if self.marks_sentences:

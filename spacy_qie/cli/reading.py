@@ -34,7 +34,7 @@ def open_texts(
     # A bar would run into results that are written to the same terminal.
     with reading_progress(files, show=output is not None or not sys.stdout.isatty()) as progress:
         read = partial(read_records, files, encoding, field, kind=kind)
-        texts = Texts(files, read(progress=progress), read)
+        texts = Texts(files, read(progress=progress), read_again=read)
         if "-" in files and sys.stdin.isatty():
             texts.batch_characters = 0  # answer each line as it is typed
         else:

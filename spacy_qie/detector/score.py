@@ -38,7 +38,7 @@ def score(
 ) -> None:
     """One that cannot be an expression gets the label NONE. `layers` is for the network.
 
-    Only an expression of the user's may split a word that has a class or is in a name.
+    Only an expression of the user's may split a word that has a class.
     """
     best = -1  # the likeliest so far of the near misses that start together
     for i in range(len(candidates)):
@@ -131,7 +131,7 @@ def _split_edges(candidate: Any, sheet: np.ndarray) -> int:
 
 @helper
 def _is_guarded(column: Any) -> bool:
-    return not column.is_cut and (column.word_class > 0 or column.name > 0)
+    return not column.is_cut and column.word_class > 0
 
 
 @helper

@@ -33,9 +33,9 @@ class Texts:
 
     files: list[str]
     records: Iterable[Record]
-    read_again: Callable[[], Iterable[Record]] | None = None
     processes: int = 1
     batch_characters: int = BATCH_SIZE
+    read_again: Callable[[], Iterable[Record]] | None = None
     cleanup: contextlib.ExitStack = field(default_factory=contextlib.ExitStack)
 
     @property

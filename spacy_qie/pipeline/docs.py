@@ -11,8 +11,8 @@ from spacy.tokens import Doc, Span
 from ..analysis import Analysis, Entity, Expression
 from ..errors import InputError
 from ..files.pipelines import SPANS_KEY
-from ..text.batch import KEPT_NAME, OPEN, SOLID, Batch, decode
-from ..text.characters import END, plain_characters
+from ..text.batch import OPEN, SOLID, Batch, decode
+from ..text.characters import plain_characters
 from ..tokenizer.rules import apply_rules
 from ..tokenizer.tokenizer import Tokenizer
 from .insides import BEGINS, INSIDE, copy_context, set_spans
@@ -31,7 +31,7 @@ def read_docs(docs: Sequence[Doc], tokenizer: Any = None) -> Batch:
     else:
         apply_rules((batch := decode(texts, plain_characters())).sheet)
     cuts = batch.sheet["is_cut"]
-    cuts[:] = batch.sheet["kind"] >= END
+    cuts[:] = False
     for doc, origin in zip(docs, batch.origins(), strict=False):
         cuts[origin:][token_edges(doc)] = True
     batch.sheet["verdict"][cuts] = OPEN
@@ -43,22 +43,10 @@ def guard_tokens(batch: Batch, docs: Sequence[Doc], spans_key: str, is_ours: boo
     only as they do in the one analysis."""
     sheet = batch.sheet
     for doc, (origin, following) in zip(docs, pairwise(batch.origins()), strict=True):
-        classes, names = doc.to_array([POS, ENT_IOB]).T
-        if _is_annotated(doc, spans_key) or (not is_ours and (classes.any() or names.any())):
-            sheet["verdict"][origin:following] = np.where(
-                sheet["is_cut"][origin:following], OPEN, -SOLID
-            )
-        elif classes.all():
-            sheet["word_class"][origin:following] = 1
-        else:
-            mark_names(sheet, doc, origin)
-
-
-def mark_names(sheet: np.ndarray, doc: Doc, origin: int) -> None:
-    """The tokens that are in an entity already, or are blocked from any."""
-    states = doc.to_array(ENT_IOB)
-    for start, end in token_edges(doc).T[(states == BEGINS) | (states == INSIDE)].tolist():
-        sheet["name"][origin + start : origin + end] = KEPT_NAME
+        own, is_tagged = sheet[origin:following], doc.to_array([POS, ENT_IOB]).any()
+        if _is_annotated(doc, spans_key) or (is_tagged and not is_ours):
+            own["verdict"] = np.where(own["is_cut"], OPEN, -SOLID)
+        own["word_class"] = is_tagged
 
 
 def token_edges(doc: Doc) -> np.ndarray:

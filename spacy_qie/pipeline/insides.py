@@ -214,7 +214,6 @@ class PlainDocBin(DocBin):
     def __init__(self, *arguments: Any, **settings: Any) -> None:
         self._words: set[Any] = set()
         super().__init__(*arguments, **settings)
-        self._texts = [i for i, attr in enumerate(self.attrs) if attr in (ORTH, ENT_TYPE)]
 
     def add(self, doc: Doc) -> None:
         array: Any = doc.to_array([*self.attrs, SPACY])
@@ -226,7 +225,8 @@ class PlainDocBin(DocBin):
             self.user_data.append(_pack(doc.user_data))
         groups = {self._pack_group(group): [key] for key, group in doc.spans.items()}
         self.span_groups.append(_pack(groups or []))
-        if words := set(array[:, self._texts].ravel().tolist()) - self._words:
+        texts = [i for i, attr in enumerate(self.attrs) if attr in (ORTH, ENT_TYPE)]
+        if words := set(array[:, texts].ravel().tolist()) - self._words:
             self._words |= words
             self.strings.update(map(doc.vocab.strings.__getitem__, words))
 

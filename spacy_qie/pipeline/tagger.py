@@ -17,12 +17,12 @@ from ..files.tagged import Tagged
 from ..tagger.classes import Tagger
 from ..tagger.model import WordLabeller
 from ..tagger.names import Recogniser, entities_of
-from ..text.batch import Batch
+from ..text.batch import KEPT_NAME, Batch
 from ..tokenizer.tokenizer import Tokenizer
 from ..workers import batched
-from .docs import mark_names, read_docs, token_edges
+from .docs import read_docs, token_edges
 from .gold import read_all_gold, tagged
-from .insides import PARTS_OF_SPEECH
+from .insides import BEGINS, INSIDE, PARTS_OF_SPEECH
 
 if TYPE_CHECKING:
     from ..training.tagger import Learner
@@ -98,9 +98,6 @@ class _Component(WordLabeller, Pipe):
         losses[self.name] = losses.get(self.name, 0.0) + loss
         return losses
 
-    def __getstate__(self) -> dict[str, Any]:
-        return super().__getstate__() | {"_learner": None}
-
     def _load(self, sources: Any) -> None:
         super()._load(sources)
         self._learner = None
@@ -143,7 +140,9 @@ class RecogniserComponent(Recogniser, _Component):
         """Entities that an earlier component set are kept, and so are blocked tokens."""
         batch = self._read(docs)
         for doc, origin in zip(docs, batch.origins(), strict=False):
-            mark_names(batch.sheet, doc, origin)
+            states = doc.to_array(ENT_IOB)
+            for start, end in token_edges(doc).T[(states == BEGINS) | (states == INSIDE)].tolist():
+                batch.sheet["name"][origin + start : origin + end] = KEPT_NAME
         found = entities_of(batch, self.mark(batch))
         for number, doc in enumerate(docs):
             spans = [

@@ -22,6 +22,14 @@ class WordModel(NamedTuple):
     labels: tuple[str, ...]
 
 
+class _Step(NamedTuple):
+    run: Callable[..., int]
+    labels: tuple[str, ...]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(None), ()  # a copy binds its kernel again
+
+
 class WordLabeller(StoredAsFiles):
     """Until it is trained or loaded, it takes the model of the installed zh_qie."""
 
@@ -34,7 +42,7 @@ class WordLabeller(StoredAsFiles):
 
     def __init__(self) -> None:
         self._word_model: WordModel | None = None
-        self._step: tuple[Callable[..., int], tuple[str, ...]] | None = None
+        self._step: _Step | None = None
 
     @staticmethod
     def outputs(labels: tuple[str, ...]) -> int:
@@ -58,14 +66,11 @@ class WordLabeller(StoredAsFiles):
     def labels(self) -> tuple[str, ...]:
         return self._word_model.labels if self._word_model else self.LABELS
 
-    def _prepare(self) -> tuple[Callable[..., int], tuple[str, ...]]:
+    def _prepare(self) -> _Step:
         with _CHANGING:
             vocabulary, network, labels = self.word_model
-            self._step = self._step or (bind(self.KERNEL, vocabulary.tables, network), labels)
+            self._step = self._step or _Step(bind(self.KERNEL, vocabulary.tables, network), labels)
             return self._step
-
-    def __getstate__(self) -> dict[str, Any]:
-        return {**self.__dict__, "_step": None}
 
     def _files(self) -> dict[str, bytes]:
         vocabulary, network, labels = self.word_model

@@ -12,6 +12,7 @@ from ..text.batch import BY_IDIOM, BY_USER, OPEN, SOLID
 from ..text.characters import look_up
 
 FIT = -36  # an idiom fits unless the decoder scores one of its edges below this
+_DOUBTED = np.int64(-6)  # or both below this
 ALWAYS = np.iinfo(np.int16).max  # the weight of a phrase that is a rule
 
 
@@ -32,7 +33,7 @@ class Phrases(NamedTuple):
 @kernel
 def apply_phrases(phrases: Phrases, reason: int, sheet: np.ndarray) -> None:
     """Make one token of each leftmost, longest rule that fits. `reason` is BY_USER or BY_IDIOM."""
-    floor = FIT if reason == BY_IDIOM else -(2**31)
+    floor = np.int64(FIT if reason == BY_IDIOM else -(2**31))
     done = 0
     for start in range(len(sheet)):
         if start < done or (reason == BY_IDIOM and not sheet[np.uint64(start)].opens_idiom):
@@ -45,7 +46,10 @@ def apply_phrases(phrases: Phrases, reason: int, sheet: np.ndarray) -> None:
             row = first_row(phrases.table, key)
             is_rule = row != NO_ROW and phrases.weights[row] == ALWAYS
             if is_rule and _can_cut(sheet, start, floor) and _can_cut(sheet, end, floor):
-                done = end
+                is_straddled = not (
+                    _can_cut(sheet, start, _DOUBTED) or _can_cut(sheet, end, _DOUBTED)
+                )
+                done = done if is_straddled and reason == BY_IDIOM else end
             if reason == BY_IDIOM and sheet[end].verdict == BY_USER:
                 break  # it would swallow the edge of a user's word
         if done > start:
@@ -69,4 +73,4 @@ def _can_cut(sheet: np.ndarray, gap: int, floor: int) -> bool:
     column = sheet[gap]
     if column.verdict == OPEN:
         return column.score >= floor
-    return column.verdict > (OPEN if floor == FIT else -SOLID)
+    return column.verdict > (OPEN if floor >= FIT else -SOLID)

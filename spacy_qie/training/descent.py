@@ -5,10 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ..kernels import allocating_kernel, helper
-from ..network import MOST_SCORES, MOST_TEMPLATES, Network, forward
+from ..network import FIRST_ROW, MOST_SCORES, MOST_TEMPLATES, SIZE, Network, forward
 
 _NEGLIGIBLE = 0.002  # an error that is not worth a step. Most words have none larger
 _FIRST_SQUARES = 0.01
+_USE = 1000.0
 _OUTPUT_SHARE = 0.3  # of the rate
 _fast = {"fastmath": {"reassoc", "arcp", "afn", "contract"}}
 
@@ -39,6 +40,15 @@ class Descent:
         self.random: np.random.Generator = earlier.random if earlier else np.random.default_rng(0)
         if earlier:
             self.squares[: len(earlier.squares)] = earlier.squares
+
+    def steady(self) -> None:
+        """Make the output and the rows that a trained network has used much slow to move.
+
+        An attribute's values are in the order of their frequency, which by Zipf's law tells it.
+        """
+        self.squares[:MOST_SCORES] += _USE
+        for size, first in self.network.templates[:, [SIZE, FIRST_ROW]]:
+            self.squares[MOST_SCORES + first :][:size] += _USE / np.arange(1, size + 1)
 
     def run(self, lessons: Lessons, first_rate: float, last_rate: float) -> float:
         """One pass in random order, at a rate that changes evenly. It returns the summed error."""

@@ -43,7 +43,7 @@ from .gold import GoldColumns, ranked
 from .lists import WordList
 
 ALPHABET = 4000
-RATE, ADAPTING_RATE = 0.1, 0.03
+RATE = 0.1
 UNKNOWN_WEIGHT = 1.5  # a word seen n times is hidden from a lesson in 1.5 of n + 1.5 passes
 UNLISTED_SHARE = 0.3  # of the hidden words, whose entry in the lists is hidden too
 SPLIT_SHARE = 0.1  # of the long names, which are cut in two as the tokenizer may cut a new one
@@ -70,10 +70,12 @@ def _templates(words: Sequence[int], seen: int) -> list[tuple[int, int, int]]:
 class Learner:
     """A model in training. `of_names` says whether it is a recogniser's."""
 
-    def __init__(self, model: WordModel, of_names: bool, rate: float = ADAPTING_RATE) -> None:
+    def __init__(self, model: WordModel, of_names: bool, is_trained: bool = True) -> None:
         self.vocabulary, self.labels = model.vocabulary, model.labels
-        self.of_names, self.rate = of_names, rate
+        self.of_names, self.is_trained = of_names, is_trained
         self._restart(model.network.thawed())
+        if is_trained:
+            self.descent.steady()
 
     @classmethod
     def untrained(
@@ -83,7 +85,7 @@ class Learner:
         vocabulary, seen = _vocabulary(sentences, lists, words[0])
         outputs = len(may_follow(len(labels))) if of_names else len(labels)
         network = Network.untrained(_templates(words, seen), outputs)
-        return cls(WordModel(vocabulary, network.frozen(), labels), of_names, RATE)
+        return cls(WordModel(vocabulary, network.frozen(), labels), of_names, is_trained=False)
 
     @property
     def model(self) -> WordModel:
@@ -105,7 +107,7 @@ class Learner:
         chances = random.random(len(words)) * (np.bincount(words)[words] + UNKNOWN_WEIGHT)
         attributes[(chances < UNKNOWN_WEIGHT * UNLISTED_SHARE) & (words > RARE), LISTED] = RARE
         words[(chances < UNKNOWN_WEIGHT) & (words > RARE)] = RARE
-        rates = self.rate * first, self.rate * last
+        rates = RATE * first, RATE * last
         return self.descent.run(lessons._replace(attributes=attributes), *rates)
 
     def _lessons(self, sentences: Sequence[Tagged], tokenizer: Tokenizer | None) -> Lessons:
@@ -117,7 +119,7 @@ class Learner:
         else:
             sheet = decode(texts, plain_characters()).sheet
             sheet["is_cut"] = gold.cuts
-        if self.rate != RATE:
+        if self.is_trained:
             self._add_words(self.vocabulary.read(sheet))
         attributes = self.vocabulary.read(sheet)
         starts, stops = attributes[:, START], attributes[:, STOP].clip(1)

@@ -18,7 +18,6 @@ from spacy_qie.errors import InputError, MissingError, StorageError
 from spacy_qie.expressions.constructions import find_constructions
 from spacy_qie.expressions.matcher import FORMAT, MultiwordMatcher
 from spacy_qie.expressions.multiword import extract_expressions
-from spacy_qie.files.records import read_rows
 from spacy_qie.pipeline.word_reader import WordReader
 
 
@@ -156,13 +155,6 @@ def test_the_command_writes_each_format(chinese, tmp_path, capsys):
     assert "--around" in qie("extract", chinese.folder, "--kind", "constructions")
     assert "--gap does not apply" in qie("extract", chinese.folder, "--gap", 3)
     assert "from 2 to 6" in qie("extract", chinese.folder, "--length", 7)
-
-
-@pytest.mark.parametrize("name", ["words.txt", "words.csv"])
-def test_new_words_load_as_user_words(chinese, tmp_path, name):
-    assert not qie("extract", chinese.folder, "--kind", "words", "-o", tmp_path / name)
-    words = {cells[0] for _, cells in read_rows(tmp_path / name)}
-    assert words - {"好久不见"} == {"魑杉"}
 
 
 def test_prefabs_leave_out_idioms(chinese, capsys):

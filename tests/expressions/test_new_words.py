@@ -26,6 +26,11 @@ def story():
     return lines
 
 
+def qie(*arguments):
+    with pytest.raises(SystemExit, match="0"):
+        main(list(map(str, arguments)))
+
+
 def whole(zh, lines, word):
     return sum(words.count(word) for words in zh.cut_batch(lines)) / "".join(lines).count(word)
 
@@ -69,18 +74,20 @@ def test_the_commands_learn_and_list_the_same(story, tmp_path, capsys):
     (file := tmp_path / "story.txt").write_text("\n".join(story), "gb18030")
     zh = spacy_qie.load()
     words = [each.word for each in zh.learn_words(story)]
-    main(["tokenize", str(file), "--learn"])
+    qie("tokenize", file, "--learn")
     printed = capsys.readouterr()
     assert printed.out.splitlines() == list(map(" ".join, zh.cut_batch(story)))
     assert NAME in printed.err
-    main(["annotate", str(file), "--learn", "--format", "jsonl"])
+    qie("annotate", file, "--learn", "--format", "jsonl")
     rows = list(map(json.loads, capsys.readouterr().out.splitlines()))
     assert [row["pos"] for row in rows] == [each.classes for each in zh.analyze_batch(story)]
     assert [[tuple(e.values()) for e in row["ents"]] for row in rows] == [
         each.entities for each in zh.analyze_batch(story)
     ]
     spacy_qie.build_index(file, tmp_path / "index")
-    main(["extract", str(tmp_path / "index"), "--kind", "words", "-o", str(tmp_path / "new.csv")])
+    qie("extract", str(tmp_path / "index"), "--kind", "words", "-o", str(tmp_path / "new.csv"))
     (other := spacy_qie.load()).tokenizer.add_words_from(tmp_path / "new.csv")
     assert list(other.tokenizer.words)[:2] == words[:2]
     assert other.tokenizer.tags[NAME] == "PERSON"
+    qie("extract", tmp_path / "index", "--kind", "words", "--length", 3, "-o", tmp_path / "new.txt")
+    assert (tmp_path / "new.txt").read_text("utf-8").split()[:2] == words[:2]

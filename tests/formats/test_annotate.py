@@ -46,11 +46,32 @@ def test_jsonl_holds_what_the_pipeline_finds(qie, save, nlp):
 def test_the_table_shows_words_then_scored_expressions(qie, save, nlp):
     header, _, words, row = qie("annotate", save("a.txt", "他总能化险为夷\x1b。")).splitlines()
     assert header.split() == ["expression", "label", *SCORES]
-    assert words.startswith("1   他 ")
-    assert words.endswith("化险为夷 \\x1b 。")
+    assert words.startswith("1   他/PRON ")
+    assert words.endswith("化险为夷/VERB \\x1b/PUNCT 。/PUNCT")
     doc = nlp("他总能化险为夷。")
     span = doc.spans["qie"][0]
     assert row.split()[:3] == ["化险为夷", "IDIOM", f"{span._.variation:.2f}"]
+
+
+def test_each_format_carries_classes_and_names(qie, save, nlp):
+    name = save("a.txt", "林若曦在浙江大学总能化险为夷")
+    doc = nlp("林若曦在浙江大学总能化险为夷")
+    classes = [token.pos_ for token in doc]
+    names = [
+        (entity.text, entity.start_char, entity.end_char, entity.label_) for entity in doc.ents
+    ]
+    assert [each[3] for each in names] == ["PERSON", "ORG"]
+    row, task = (json.loads(qie("annotate", name, "-f", layout)) for layout in ("jsonl", "prodigy"))
+    assert row["pos"] == [token["pos"] for token in task["tokens"]] == classes
+    assert [tuple(each.values()) for each in row["ents"]] == names and task["ents"] == row["ents"]
+    first = next(csv.DictReader(qie("annotate", name, "-f", "csv", "--ents").splitlines()))
+    assert (first["text"], first["label"], first["pos"]) == ("林若曦", "PERSON", "PROPN")
+    assert "林若曦 PERSON" in " ".join(qie("annotate", name).split())
+    assert qie("tokenize", name, "--pos").startswith("[林若曦/PROPN]PERSON 在/ADP [浙江")
+    qie("annotate", name, "-o", "a.spacy")
+    [stored] = DocBin().from_disk("a.spacy").get_docs(spacy.blank("zh").vocab)
+    assert [token.pos_ for token in stored] == classes
+    assert [entity.label_ for entity in stored.ents] == ["PERSON", "ORG"]
 
 
 @pytest.mark.parametrize("layout", FORMATS)

@@ -53,7 +53,10 @@ def test_one_analysis_gives_the_docs_of_the_components_in_turn(nlp):
 
 
 def test_a_plain_docbin_has_spacys_bytes(nlp):
-    settings = {"attrs": ["ORTH", "SENT_START"], "store_user_data": True}
+    settings = {
+        "attrs": ["ORTH", "SENT_START", "POS", "ENT_IOB", "ENT_TYPE"],
+        "store_user_data": True,
+    }
     ours, theirs = (
         kind(docs=nlp.pipe(TEXTS), **settings) for kind in (insides.PlainDocBin, DocBin)
     )

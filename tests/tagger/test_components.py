@@ -48,8 +48,8 @@ def test_classes_and_names(nlp):
     doc = nlp(TEXT)
     assert names(doc) == NAMES
     assert [token.pos_ for token in doc][:4] == ["PROPN", "ADP", "PROPN", "PART"]
-    assert [token.pos_ for token in nlp("她已经吃了\n三个苹果")] == [
-        *("PRON", "ADV", "VERB", "AUX", "SPACE", "NUM", "NOUN", "NOUN")
+    assert [token.pos_ for token in nlp("她已经吃了三个苹果\n")] == [
+        *("PRON", "ADV", "VERB", "AUX", "NUM", "NOUN", "NOUN", "SPACE")
     ]
     assert doc.has_annotation("POS", require_complete=True)
     assert doc.has_annotation("ENT_IOB", require_complete=True)

@@ -34,7 +34,7 @@ def scores(folder):
     gold = read_all_gold(WRITTEN / "dev")
     found = list(map(as_tagged, spacy_qie.load(folder).analyze_batch(each.text for each in gold)))
     words = word_scores(*([each.words for each in own] for own in (gold, found))).f1
-    return words, class_accuracy(gold, found), name_f1(gold, found)
+    return words, class_accuracy(gold, found), name_f1(gold, found, ("PERSON", "LOC", "ORG"))
 
 
 def drug_examples(nlp):
@@ -83,7 +83,8 @@ def test_gold_of_names_alone_leaves_the_classes(nlp, tmp_path, capsys):
     (adapted := assemble("tagger_update.cfg", gold=gold)).to_disk(tmp_path / "mine")
     assert adapted.get_pipe("qie_tagger").to_bytes() == nlp.get_pipe("qie_tagger").to_bytes()
     for model in ("zh_qie", tmp_path / "mine"):
-        main(["evaluate", str(gold), "--model", str(model)])
+        with pytest.raises(SystemExit, match="0"):
+            main(["evaluate", str(gold), "--model", str(model)])
     before, after = (json.loads(line)["ents_f"] for line in capsys.readouterr().out.splitlines())
     assert before < 0.7 < 0.9 < after
 

@@ -31,7 +31,8 @@ def toy():
     ngrams.fitness[:] = random.integers(-500, 500, len(ngrams))
     ngrams.fitness[(random.random(len(ngrams)) < 0.3) & (ngrams.lengths > 1)] = decoders.NO_WORD
     weights = random.integers(-127, 128, (len(ngrams), REACH))
-    model = Model.compile(Folding(), ngrams, weights, BIAS, [], np.zeros(0, int))
+    model = Model.compile(Folding(), ngrams, [], np.zeros(0, int))
+    model = model.weighted(model.slots_of(ngrams), weights / decoders.UNIT, BIAS / decoders.UNIT)
     names = {from_codes(row).strip("\0"): i for i, row in enumerate(ngrams.symbols)}
     return Model.load(model.to_bytes()), ngrams, weights, names
 

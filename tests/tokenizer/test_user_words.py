@@ -73,7 +73,9 @@ def test_a_term_with_a_small_count_is_whole_and_beats_its_parts(tokenizer, term)
     assert term in tokenizer.cut(text)
 
 
-@pytest.mark.parametrize(("name", "text"), [("萧炎", "望着萧炎道"), ("傅司寒", "傅司寒眸色一沉")])
+@pytest.mark.parametrize(
+    ("name", "text"), [("玄骨", "玄骨头顶一沉"), ("极阴", "就在极阴万天明等人上方")]
+)
 def test_a_name_that_is_news_splits_the_models_tokens(tokenizer, name, text):
     assert name not in tokenizer.cut(text)
     tokenizer.add_words([name], count=3)

@@ -32,6 +32,7 @@ Sentences = Sequence[Tagged]
 _IDIOM = re.compile(f"[{HAN}]{{{TRAINED_LENGTH},}}")
 TAUGHT_WORTH, LISTED_WORTH = 3, 8
 HELD_OUT_EPOCHS = 2
+_SENTENCES_PER_SLIP = 100_000  # in much gold, even a wrong or made-up word comes several times
 
 
 def train(
@@ -91,7 +92,8 @@ class Trainer:
         self.listed = [self.batch.symbols_of(listed.words) for listed in self.lists]
         self.add_letter_words([word for listed in lists for word in listed.words], gold)
         counts = Counter(word for sentence in gold for word in sentence.words)
-        self.gold_words = self.batch.symbols_of([word for word, n in counts.items() if n > 1])
+        least = 2 + len(gold) // _SENTENCES_PER_SLIP
+        self.gold_words = self.batch.symbols_of([word for word, n in counts.items() if n >= least])
 
     def add_letter_words(self, listed: Sequence[str], gold: Sentences = ()) -> None:
         self.phrases = sorted({*self.phrases, *find_letter_words(gold, listed, self.folding)})
