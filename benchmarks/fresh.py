@@ -52,6 +52,24 @@ def main():
     header = ["Text", "Million characters", "As", f"jieba, first {START:,}", "jieba, the rest"]
     print_table("Times as fast as", [*header, "rjieba plus `Doc`, the rest"], rows)
 
+    exclusions = [], ["qie_tagger"], ["qie_ner"], ["qie_tagger", "qie_ner"]
+    pipelines = {
+        f"without {' and '.join(names)}" if names else "whole": partial(
+            spacy.load, arguments.model, exclude=names
+        )
+        for names in exclusions
+    }
+    pipelines["`zh_core_web_sm` without its parser"] = partial(
+        spacy.load, "zh_core_web_sm", exclude=["parser"]
+    )
+    few = sentences_of(sources["SIGHAN"])[::4]
+    times = race({name: piped(nlp, few) for name, nlp in started(pipelines).items()}, rounds=1)
+    rows = (
+        [name, sum(map(len, few)) / time / 1e6, f"{time / times['whole']:.2f}"]
+        for name, time in times.items()
+    )
+    print_table("On new sentences", ["", "Million characters a second", "Time"], rows)
+
 
 if __name__ == "__main__":
     main()

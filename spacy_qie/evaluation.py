@@ -1,5 +1,6 @@
 """Scoring words, classes and names against gold."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Container, Iterable, Iterator
 from itertools import accumulate, pairwise
@@ -7,6 +8,8 @@ from typing import NamedTuple
 
 from .analysis import Analysis
 from .files.tagged import Name, Tagged
+
+_RUN_TOGETHER = re.compile("(?<=[A-Za-z0-9])( )(?=[A-Za-z0-9])| ")
 
 
 class WordScores(NamedTuple):
@@ -34,6 +37,11 @@ def word_scores(
 
 def _spans(words: list[str]) -> Iterator[tuple[int, int]]:
     return pairwise(accumulate(map(len, words), initial=0))
+
+
+def raw_text(sentence: Tagged) -> str:
+    """With a space only where two words would run together, as in New York."""
+    return _RUN_TOGETHER.sub(lambda match: match[1] or "", " ".join(sentence.words))
 
 
 def as_tagged(analysis: Analysis) -> Tagged:

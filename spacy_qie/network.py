@@ -50,7 +50,7 @@ class Network(NamedTuple):
 
     def frozen(self) -> "Network":
         embeddings = np.rint(self.embeddings * _STEPS).clip(-127, 127).astype(np.int8)
-        return Network(self.templates, embeddings, self.output / _STEPS, self.bias.copy())
+        return Network(self.templates.copy(), embeddings, self.output / _STEPS, self.bias.copy())
 
     def thawed(self) -> "Network":
         embeddings = self.embeddings.astype(np.float32) / _STEPS

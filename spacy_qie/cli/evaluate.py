@@ -21,7 +21,7 @@ def evaluate(
 ) -> None:
     """The scores against each gold file, as JSONL: of words, and of any classes and names."""
     from ..analyzer import Analyzer
-    from ..evaluation import as_tagged, class_accuracy, name_f1, word_scores
+    from ..evaluation import as_tagged, class_accuracy, name_f1, raw_text, word_scores
     from ..files.records import find_files, write_jsonl
     from ..files.tagged import SUFFIXES
     from ..formats.spans import part_of
@@ -32,7 +32,7 @@ def evaluate(
     analyzer.tagger, analyzer.recogniser = part_of(pipeline, TAGGER), part_of(pipeline, RECOGNISER)
     for file in files:
         wanted = read_any_gold(file, encoding)
-        found = list(map(as_tagged, analyzer.analyze_batch(each.text for each in wanted)))
+        found = list(map(as_tagged, analyzer.analyze_batch(map(raw_text, wanted))))
         cut = (each.words for each in found)
         precision, recall, f1, _ = word_scores((each.words for each in wanted), cut)
         record = {"gold": file, "token_p": precision, "token_r": recall, "token_f": f1}

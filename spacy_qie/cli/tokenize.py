@@ -1,7 +1,7 @@
 """Cut texts into words."""
 
 from functools import partial
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -57,10 +57,11 @@ def tokenize(
 
         with output_file(output, inputs=[*texts.files, *filter(None, [words])]) as stream:
             tokenizer = load_tokenizer(model, mode=mode, words=words, list_encoding=list_encoding)
-            analyzer, job = Analyzer(tokenizer), partial(cut_lines, search=search)
-            if pos:
-                pipeline, job = load_any(model), partial(tagged_lines)
-                analyzer.tagger = require_part(pipeline, TAGGER)
+            analyzer = Analyzer(tokenizer)
+            job: Any = tagged_lines if pos else partial(cut_lines, search=search)
+            if pos or learn:
+                pipeline = load_any(model)
+                analyzer.tagger = (require_part if pos else part_of)(pipeline, TAGGER)
                 analyzer.recogniser = part_of(pipeline, RECOGNISER)
             if learn:
                 learn_from(texts, analyzer)

@@ -105,7 +105,7 @@ def find_new_words(
         raise MissingError("The installed zh_qie cannot find new words: upgrade it.")
     trained = Tokenizer(model=tokenizer.model) if tokenizer.model.bias is not None else Tokenizer()
     reading, fold = Reading.of(index, trained, tagger, recogniser), trained.model.folding
-    own = {fold(word) for word in tokenizer.words}
+    own = {fold(word) for word, _, _ in tokenizer.rows()}
     found = [
         each
         for evidence in gather(index, reading, trained)

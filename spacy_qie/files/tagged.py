@@ -11,7 +11,7 @@ from .conllu import read_conllu
 from .opener import StrPath, content_suffix, line_error, read_lines
 
 SUFFIXES = ".txt", ".utf8", ".conllu", ".iob2", ".spacy"
-_TOKEN = re.compile(r"(\[(?=.+/))?(.+)/([A-Z]+|_)(?:\]([A-Z_]+))?")
+_TOKEN = re.compile(r"(\[(?=.+/))?(.+)/([A-Z]+|_)(?:\]([\w-]+))?")
 _LOOKS_TAGGED = re.compile(r".+[/_][A-Za-z\]]+")
 _IOB = re.compile("O|[BI]-(.+)")
 _CLASSES = {name: name for name in CLASSES} | {"_": ""}
@@ -42,11 +42,14 @@ class Tagged(NamedTuple):
         return list(itertools.accumulate(map(len, self.words), initial=0))
 
     def line(self, separator: str = " ") -> str:
-        """As in 他/PRON 考上/VERB [北京/PROPN 大学/NOUN]ORG."""
+        """As in 他/PRON 考上/VERB [北京/PROPN 大学/NOUN]ORG. Each part of Nova 7 gets the class."""
         if self.classes is None and self.names is None:
             return separator.join(self.words)
         classes = self.classes or [""] * len(self.words)
-        tokens = [f"{word}/{name or '_'}" for word, name in zip(self.words, classes, strict=True)]
+        tokens = [
+            separator.join([f"{part}/{name or '_'}" for part in word.split()])
+            for word, name in zip(self.words, classes, strict=True)
+        ]
         for first, stop, label in [Name(0, len(tokens), "")] if self.names is None else self.names:
             tokens[first] = f"[{tokens[first]}"
             tokens[stop - 1] += f"]{label or '_'}"
@@ -67,12 +70,13 @@ def _treebank(path: StrPath, encoding: str | None) -> Iterator[Tagged]:
 
 
 def _iob2(path: StrPath, encoding: str | None) -> Iterator[Tagged]:
-    """A row is a word and its tag, or as in Universal NER a number, a word, its tag and more."""
+    """A row starts with its word and ends with its tag, or is a number, a word, a tag and more."""
     words: list[str] = []
     names: list[Name] = []
     for number, line in enumerate(itertools.chain(read_lines(path, encoding), [""]), 1):
         cells = line.split("\t") if "\t" in line else line.split()
-        word, tag = (cells[1:3] if len(cells) > 2 else [*cells, "", ""][:2]) or ("", "")
+        is_numbered = len(cells) > 2 and cells[0].isdecimal() and _IOB.fullmatch(cells[2])
+        word, tag = cells[1:3] if is_numbered else (cells[0], cells[-1]) if cells[1:] else ("", "")
         if not line.strip():
             yield Tagged(words, None, names)
             words, names = [], []
@@ -97,12 +101,12 @@ def _lines(path: StrPath, encoding: str | None) -> Iterator[Tagged]:
 
 def parse_line(line: str) -> Tagged:
     tokens = line.split()
-    matches = list(itertools.takewhile(bool, map(_TOKEN.fullmatch, tokens)))
+    matches = map(_TOKEN.fullmatch, tokens) if "/" in line else ()
     rows = [match.groups() for match in matches if match and match[3] in _CLASSES]
     if rows and len(rows) == len(tokens):
         words, classes = [sys.intern(row[1]) for row in rows], [_CLASSES[row[2]] for row in rows]
         return Tagged(words, classes, list(_bracketed(rows)))
-    if len(rows) > 1 or (len(tokens) > 2 and all(map(_LOOKS_TAGGED.fullmatch, tokens))):
+    if rows or (len(tokens) > 2 and all(map(_LOOKS_TAGGED.fullmatch, tokens))):
         raise ValueError("give all words UPOS tags, as in 词/NOUN, or remove the tags.")
     return Tagged(tokens)
 

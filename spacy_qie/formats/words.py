@@ -32,4 +32,4 @@ def tagged_words(analysis: Analysis) -> list[str]:
 def tagged_lines(pipeline: Pipeline, records: list[Record], *, separator: str) -> list[str]:
     """As `tagged_words`, with each name in brackets before its label."""
     found = analyses(pipeline, [record.text for record in records])
-    return [as_tagged(analysis).line(separator).replace("\n", " ") + "\n" for analysis in found]
+    return [as_tagged(analysis).line(separator) + "\n" for analysis in found]

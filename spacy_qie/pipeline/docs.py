@@ -111,7 +111,10 @@ def split_tokens(doc: Doc, offsets: Collection[int], in_place: bool) -> Doc:
     if pieces:
         with doc.retokenize() as retokenizer:
             for i, words in pieces.items():
-                retokenizer.split(doc[i], words, [(doc[i], k) for k in range(len(words))])
+                heads: Any = [(doc[i], k) for k in range(len(words))]
+                kept = {"POS": doc[i].pos, "ENT_TYPE": doc[i].ent_type}
+                attrs: Any = {name: [value] * len(words) for name, value in kept.items()}
+                retokenizer.split(doc[i], words, heads, attrs)
     return doc
 
 

@@ -12,6 +12,7 @@ from spacy.tokens import Doc
 from spacy.training import Example, validate_examples
 
 from ..errors import InputError
+from ..files.opener import log
 from ..files.pipelines import component_folder
 from ..files.tagged import Tagged
 from ..tagger.classes import Tagger
@@ -75,6 +76,7 @@ class _Component(WordLabeller, Pipe):
         sentences = [each for each in read_all_gold(gold) if self._teaches(each)]
         if not sentences:
             if base:
+                log.warning("%s has nothing for %s to learn.", gold, self.COMPONENT)
                 return
             raise InputError(f"{gold} has nothing for {self.COMPONENT} to learn: add its labels.")
         if base:

@@ -1,5 +1,7 @@
 """The word class of each token, as Universal Dependencies names them."""
 
+from typing import Any
+
 import numpy as np
 
 from ..files.pipelines import TAGGER
@@ -9,9 +11,8 @@ from ..network import ROOM, Network, forward
 from ..text.batch import Batch
 from ..text.labels import CLASSES
 from .model import WordLabeller
-from .words import ADDRESS, SHAPE, START, STOP, Tables, read_words, room_for
-
-_OTHER = CLASSES.index("X")
+from .signs import fixed_class
+from .words import START, STOP, Tables, read_words, room_for
 
 
 @kernel
@@ -27,13 +28,14 @@ def _tag(
     for word in range(read_words(tables, sheet, attributes)):
         start, stop = attributes[word, START], attributes[word, STOP]
         if stop and not sheet[start].word_class:
-            forward(network, attributes, word, starts, hidden, scores)
-            best, top = 0, scores[0]
-            for label in range(1, len(CLASSES)):
-                best, top = (label, scores[label]) if scores[label] > top else (best, top)
-            best = _OTHER if attributes[word, SHAPE] == ADDRESS else best
+            best: Any = np.int64(fixed_class(sheet, attributes, word))
+            if not best:
+                forward(network, attributes, word, starts, hidden, scores)
+                best, top = np.int64(1), scores[0]
+                for label in range(1, len(CLASSES)):
+                    best, top = (label + 1, scores[label]) if scores[label] > top else (best, top)
             for column in range(start, stop):
-                sheet[column].word_class = best + 1
+                sheet[column].word_class = best
 
 
 class Tagger(WordLabeller):

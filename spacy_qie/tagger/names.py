@@ -14,7 +14,10 @@ from ..text.batch import KEPT_NAME, MOST_LABELS, OPENS_NAME, USERS_NAME, Batch
 from ..text.labels import ENTITIES
 from .model import WordLabeller
 from .paths import INSIDE, LAST, NEVER, UNIT, best_before, extend_paths
-from .words import ADDRESS, SHAPE, START, STOP, Tables, read_words, room_for
+from .signs import OTHER, SYMBOL, fixed_class
+from .words import START, STOP, Tables, read_words, room_for
+
+_EMOJI = 0x2190  # earlier symbols, such as &, can be part of a name
 
 
 @kernel
@@ -31,7 +34,12 @@ def _recognise(
     count = read_words(tables, sheet, attributes)
     for word in range(count):
         column = sheet[attributes[word, START]]
-        if attributes[word, SHAPE] > ADDRESS and column.name != KEPT_NAME:
+        fixed = fixed_class(sheet, attributes, word) if attributes[word, STOP] else OTHER
+        if (
+            fixed != OTHER
+            and (fixed != SYMBOL or column.written < _EMOJI)
+            and column.name != KEPT_NAME
+        ):
             forward(network, attributes, word, starts, numbers[0], scores[word])
             if column.name:
                 _leave_to_user(scores[word])

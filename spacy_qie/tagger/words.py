@@ -5,7 +5,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -27,7 +27,7 @@ _LONGEST = 8  # longer words have the same shape
 _TITLE, _CAPITALS, _REPEATED = range(KINDS, KINDS + 3)  # kinds of words beside those of characters
 ADDRESS = KNOWN  # the shape of a URL or an e-mail address
 SHAPES = ADDRESS + 1 + (_REPEATED + 1) * 2 * _LONGEST
-_AT, _SLASH = b"@/"
+_AT, _SLASH, _PERIOD, _WIDE_A = map(ord, "@/.ａ")
 _SCHEMA = {"letters": (np.uint16, 1), "keys": (np.uint32, 1), "listed": (np.uint8, 1)}
 
 
@@ -125,12 +125,21 @@ def _shape(sheet: np.ndarray, start: int, stop: int) -> int:
     first, last = sheet[np.uint64(start)], sheet[np.uint64(stop - 1)]
     kind = np.int64(first.kind)
     if kind == LETTER or kind == DIGIT:
+        has_dot = has_sign = False
         for at in range(start, stop):
-            if sheet[at].written == _AT or (sheet[at].written == _SLASH and kind == LETTER):
-                return ADDRESS
-        if first.code != first.written and kind == LETTER:
-            kind = _CAPITALS if last.code != last.written else _TITLE
-    elif stop > start + 2 and first.code == last.code == sheet[np.uint64(start + 1)].code:
+            has_dot |= sheet[at].written == _PERIOD
+            has_sign |= sheet[at].written == _AT or (sheet[at].written == _SLASH and kind == LETTER)
+        if has_dot and has_sign:
+            return ADDRESS
+        if _is_capital(first):
+            kind = _CAPITALS if _is_capital(last) else _TITLE
+    elif stop > start + 2 and first.written == last.written == sheet[start + 1].written:
         kind = _REPEATED
     length = min(stop - start, _LONGEST)
     return ADDRESS + (2 * kind + (last.kind == HANZI)) * _LONGEST + length
+
+
+@helper
+def _is_capital(column: Any) -> bool:
+    """A sheet may fold width too."""
+    return column.kind == LETTER and column.code != column.written and column.written < _WIDE_A

@@ -88,12 +88,12 @@ def _mark_sentences(sheet: np.ndarray, roles: np.ndarray, closers: np.ndarray) -
         trails = role & _TRAILING or column.written == sheet[i - 1].written == _PERIOD
         if column.written == _PERIOD and not (trails or _stops(sheet, roles, i, has_full_stops)):
             continue
-        is_closed = False
+        is_closed, taken = False, _CLOSING if role & _BREAK else _CLOSING | _ENDING | _TRAILING
         while True:
             role = _role(sheet, roles, end)
             if role & _STRAIGHT and (quote == sheet[end].written or _is_last(sheet, end)):
                 quote, role = 0, _CLOSING
-            if not role & (_CLOSING | _ENDING | _TRAILING) or sheet[end].written == _PERIOD:
+            if not role & taken or sheet[end].written == _PERIOD:
                 break
             is_closed = (role & _CLOSING) != 0
             trails, end = trails and not role & _ENDING, end + 1

@@ -19,7 +19,7 @@ _OF_EXPRESSIONS = {"IDIOM", "PREFAB", "PROPER", "NONE"}  # one list may serve th
 
 def standard_tag(tag: object) -> str | None:
     """The UPOS tag or entity label that `tag` stands for, if any."""
-    if not isinstance(tag, str) or tag in _OF_EXPRESSIONS:
+    if not isinstance(tag, str) or tag in _OF_EXPRESSIONS or tag == "SPACE":
         return None
     return ENTITY_NAMES.get(tag) or CLASS_NAMES.get(tag) or (_OWN_LABEL.fullmatch(tag) and tag)  # type: ignore[return-value]
 

@@ -4,16 +4,20 @@ import random
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from ..files.tagged import Name, Tagged
 from ..text.folding import HAN, Folding
 from ..text.labels import CLASS_NAMES, ENTITY_NAMES
+from .teachers.conventions import TITLES
 
 # The share of each that is replaced. People and decimals always are.
-PLACES, ORGANISATIONS, COMMON_WORDS = 0.3, 0.5, 0.1
+PLACES, ORGANISATIONS, COMMON_WORDS, DATES = 0.3, 0.5, 0.1, 0.25
+TITLED = 0.04  # of the people, who become a surname and a title
 _HAN_WORD = re.compile(f"[{HAN}]{{2,}}")
-_DECIMAL = re.compile(r"(\d{1,2})\.(\d{1,4})(%?)")
+_DECIMAL = re.compile(r"([0-9]{1,2})\.([0-9]{1,4})(%?)")
+_DATE = re.compile(r"([0-9]{4})年|([0-9]{1,2})([月日])")
 _DIGITS = "零一二三四五六七八九"
 _CLAUSE_ENDS = {*"，。；：！？"}
 _LEVELS = ("省", "市", "县区", "镇乡")
@@ -50,6 +54,8 @@ class Substitutes:
 
     def vary(self, sentence: Tagged) -> Tagged | None:
         """The clauses around what was replaced, or None if it has no name or number to replace."""
+        if sentence.names is None or not all(name.label for name in sentence.names):
+            return None
         old = _pieces(sentence)
         pieces = list(map(self._replaced, old))
         if not (changed := [i for i, piece in enumerate(pieces) if piece != old[i]]):
@@ -58,7 +64,7 @@ class Substitutes:
         start = max((i + 1 for i in ends if i < changed[0] - _CONTEXT), default=0)
         stop = min((i for i in ends if i > changed[-1] + _CONTEXT), default=len(pieces))
         # Unless other rare words come too, the models take every rare word for a name.
-        return _joined(map(self._rarer, pieces[start:stop]))
+        return _joined(chain.from_iterable(map(self._titled, map(self._rarer, pieces[start:stop]))))
 
     def addresses(self, count: int) -> Iterator[Tagged]:
         """Some levels in a row, each with or without its suffix."""
@@ -70,7 +76,11 @@ class Substitutes:
     def _replaced(self, piece: Piece) -> Piece:
         (word, *others), chance = piece.words, self.random.random()
         if decimal := _DECIMAL.fullmatch(word):
-            return piece._replace(words=(_spelt(*decimal.groups()), *others))
+            spelt = f"{'百分之' * len(decimal[3])}{_amount(decimal[1])}点{_digits(decimal[2])}"
+            return piece._replace(words=(spelt, *others))
+        if (date := _DATE.fullmatch(word)) and chance < DATES:
+            spelt = f"{_digits(date[1])}年" if date[1] else _amount(date[2]) + date[3]
+            return piece._replace(words=(spelt, *others))
         if piece.label == "ORG" and chance < ORGANISATIONS:
             return self._organisation(piece)
         if others or not _HAN_WORD.fullmatch(word):
@@ -80,6 +90,12 @@ class Substitutes:
         if piece.label == "LOC" and chance < PLACES and self.listed["LOC"]:
             return piece._replace(words=(self._place(self.listed["LOC"]),))
         return piece
+
+    def _titled(self, piece: Piece) -> list[Piece]:
+        surname = self.people.surname(piece.words[0]) if piece.label == "PERSON" else ""
+        if not surname or piece.words[1:] or self.random.random() > TITLED:
+            return [piece]
+        return [piece._replace(words=(surname,)), Piece((self.random.choice(TITLES),), ("NOUN",))]
 
     def _rarer(self, piece: Piece) -> Piece:
         among = self.listed[piece.classes[0]]
@@ -136,6 +152,9 @@ class _People:
             return choose(choose(self.pools))[0] + self.given_name()
         return old  # it may be a given name alone, or a nickname
 
+    def surname(self, name: str) -> str:
+        return "" if self._is_foreign(name) else (self._split(name) or [""])[0]
+
     def given_name(self) -> str:
         if not self.pools:
             return ""
@@ -172,8 +191,11 @@ def _joined(pieces: Iterable[Piece]) -> Tagged:
     return Tagged(words, classes, names)
 
 
-def _spelt(whole: str, fraction: str, percent: str) -> str:
-    tens, units = divmod(int(whole), 10)
-    number = _DIGITS[tens] * (tens > 1) + "十" * (tens > 0)
-    number += _DIGITS[units] * (units > 0 or not tens)
-    return "百分之" * len(percent) + number + "点" + "".join(_DIGITS[int(d)] for d in fraction)
+def _digits(number: str) -> str:
+    return "".join(_DIGITS[int(digit)] for digit in number)
+
+
+def _amount(number: str) -> str:
+    """One below 100."""
+    tens, units = divmod(int(number), 10)
+    return _DIGITS[tens] * (tens > 1) + "十" * (tens > 0) + _DIGITS[units] * (units > 0 or not tens)

@@ -50,6 +50,7 @@ def test_it_learns_names_and_terms_with_their_tags(story):
 def test_spacy_learns_the_same_and_the_users_words_stay(fresh_nlp, story):
     expected = spacy_qie.load().learn_words(story)
     fresh_nlp.tokenizer.add_words([TERM], tag="WEAPON")
+    fresh_nlp.tokenizer.add_words([expected.pop().word], count=0)
     assert fresh_nlp.tokenizer.learn_words(story) == [
         each for each in expected if each.word != TERM
     ]

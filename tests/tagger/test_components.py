@@ -153,3 +153,35 @@ def test_labels_outlast_a_memory_zone(fresh_nlp):
     for _ in range(2):
         with fresh_nlp.memory_zone():
             assert names(fresh_nlp("云杉很高")) == [("云杉", "TREE_KIND")]
+
+
+def test_the_pieces_of_a_word_that_the_users_expression_splits_keep_its_tags(fresh_nlp):
+    fresh_nlp.get_pipe("qie_detector").add({"和国成立": "PREFAB"})
+    text = "庆祝刚果共和国成立了。"
+    assert "共和国" in fresh_nlp.tokenizer.cut(text)
+    assert fresh_nlp(text).spans["qie"][0].text == "和国成立"
+    assert annotations(fresh_nlp(text)) == annotations(one_by_one(fresh_nlp, text))
+
+
+def test_an_address_is_no_name_and_width_changes_nothing(fresh_nlp):
+    fresh_nlp.tokenizer.add_words(["TCP/IP"])
+    text = "请看 https://example.org/a 或 desk@example.org 的TCP/IP和ａｐｐ"
+    doc = fresh_nlp(text)
+    assert [token.pos_ == "X" for token in doc if len(token) > 5] == [True, True, False]
+    assert not any("example" in entity.text for entity in doc.ents)
+    assert annotations(doc) == annotations(one_by_one(fresh_nlp, text))
+
+
+def test_signs_have_their_own_classes_and_are_no_names(nlp):
+    doc = nlp("👍说a=①，😀★¥……")
+    signs = [token.pos_ for token in doc if not token.is_alpha]
+    assert signs == ["SYM", "SYM", "NUM", "PUNCT", "SYM", "SYM", "SYM", "PUNCT"]
+    assert not doc.ents
+
+
+def test_a_title_is_mostly_no_part_of_a_name(nlp):
+    titles = ["先生", "女士", "老师", "经理", "教授", "医生"]
+    texts = [f"{surname}{title}来了。" for surname in "王李张刘陈" for title in titles]
+    assert sum(names(doc) == [(doc.text[0], "PERSON")] for doc in nlp.pipe(texts)) > 0.8 * len(
+        texts
+    )

@@ -10,10 +10,11 @@ from spacy.training import Example
 import spacy_qie
 from spacy_qie import InputError
 from spacy_qie.cli import main
-from spacy_qie.evaluation import as_tagged, class_accuracy, name_f1, word_scores
+from spacy_qie.evaluation import as_tagged, class_accuracy, name_f1, raw_text, word_scores
 from spacy_qie.files.tagged import Name, Tagged, parse_line, read_tagged
 from spacy_qie.pipeline.gold import read_all_gold, read_any_gold
 from spacy_qie.training.substitutes import Substitutes
+from spacy_qie.training.teachers.conventions import conventional
 
 ROOT = Path(__file__).parents[2]
 WRITTEN = ROOT / "assets" / "labels" / "written"
@@ -121,6 +122,7 @@ def test_the_formats_of_gold_read_alike(nlp, tmp_path):
         ("a.txt", "好/ADJ\n[北京/PROPN 大学/NOUN", "brackets"),
         ("a.txt", "好/ADJ\n北京/PROPN 大学/NOUN]ORG", "brackets"),
         ("a.txt", "好/ADJ\n北京/PROPN 大学/NOUN 好/NUON", "UPOS"),
+        ("a.txt", "好/ADJ\n他/PRONN 去/VERB", "UPOS"),
         ("a.iob2", "好 O\n北京 LOC", "B-ORG"),
     ],
 )
@@ -140,6 +142,22 @@ def test_any_line_is_read_or_refused_and_what_is_read_is_written_back():
         assert parse_line(sentence.line()) == sentence
 
 
+def test_a_column_between_word_and_tag_is_skipped(tmp_path):
+    (tmp_path / "a.iob2").write_text("北京 ns B-LOC\n3 m O\n", "utf-8")
+    assert list(read_tagged(tmp_path / "a.iob2")) == [
+        Tagged(["北京", "3"], None, [Name(0, 1, "LOC")])
+    ]
+
+
+def test_gold_is_scored_with_the_spaces_that_its_words_need():
+    assert raw_text(Tagged(["在", "New", "York", "住", "3", "年"])) == "在New York住3年"
+
+
+def test_a_word_with_a_space_is_written_so_that_it_reads_back():
+    line = Tagged(["Nova 7", "好"], ["PROPN", "ADJ"], [Name(0, 1, "Product-2")]).line()
+    assert parse_line(line).names == [Name(0, 2, "Product-2")]
+
+
 def test_substitutes_keep_the_labels_on_the_new_words():
     sentence = parse_line("[王建国/PROPN]PERSON 跑/VERB 了/AUX 12.05/NUM 公里/NOUN")
     varied = Substitutes([sentence], [("李白", "nr"), ("杜甫", "nr"), ("王维", "nr")]).vary(
@@ -147,3 +165,12 @@ def test_substitutes_keep_the_labels_on_the_new_words():
     )
     assert varied.words[1:] == ["跑", "了", "十二点零五", "公里"]
     assert (varied.classes, varied.names) == (sentence.classes, sentence.names)
+
+
+def test_the_conventions_move_the_names_with_their_words():
+    given = "@/SYM [爱/VERB 吃鱼的/X]PERSON 一/NUM 个/NOUN 副部長/NOUN "
+    given += "[王先生/PROPN]PERSON 到/VERB 衛生署/NOUN"
+    assert conventional(parse_line(given)).line() == (
+        "@/SYM 爱/VERB 吃鱼的/X 一个/NUM 副/ADJ 部長/NOUN [王/PROPN]PERSON 先生/NOUN 到/VERB "
+        "[衛生署/PROPN]ORG"
+    )
