@@ -207,7 +207,7 @@ commands:
         --pkuseg "${vars.pkuseg}" --lac "${vars.lac}" --tuning ${vars.tuning}
         --layers ${vars.layers} --cache "${vars.cache}/teacher"
         --characters ${vars.labelled} -o "${vars.build}/labels/any.txt"
-    deps: ["${vars.build}/gold/train.txt", "${vars.corpus}", "${vars.written}"]
+    deps: ["${vars.build}/gold/train.txt", "${vars.corpus}", assets/labels/written/train]
     outputs: ["${vars.build}/labels/any.txt"]
 
   - name: draft

@@ -79,7 +79,7 @@ def test_a_fresh_clone_fetches_every_asset(sample, tmp_path):
                 subprocess.run(f"{user} {command}".split(), cwd=source, check=True)
             git["repo"] = source.as_posix()
         else:
-            source.write_text("1\t你好\t_\t_\t_\t_\t_\t_\t_\t_\n\n", encoding="utf-8")
+            source.write_text("1\t你好\tO\t_\t_\t_\t_\t_\t_\t_\n\n", encoding="utf-8")
             asset.update(url=str(source), checksum=hashlib.md5(source.read_bytes()).hexdigest())
     shutil.copytree(sample, clone / "assets" / "sample")
     srsly.write_yaml(clone / "project.yml", project)

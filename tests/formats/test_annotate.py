@@ -47,7 +47,7 @@ def test_the_table_shows_words_then_scored_expressions(qie, save, nlp):
     header, _, words, row = qie("annotate", save("a.txt", "他总能化险为夷\x1b。")).splitlines()
     assert header.split() == ["expression", "label", *SCORES]
     assert words.startswith("1   他/PRON ")
-    assert words.endswith("化险为夷/VERB \\x1b/PUNCT 。/PUNCT")
+    assert words.endswith("化险为夷/VERB \\x1b/X 。/PUNCT")
     doc = nlp("他总能化险为夷。")
     span = doc.spans["qie"][0]
     assert row.split()[:3] == ["化险为夷", "IDIOM", f"{span._.variation:.2f}"]

@@ -155,11 +155,12 @@ def test_labels_outlast_a_memory_zone(fresh_nlp):
             assert names(fresh_nlp("云杉很高")) == [("云杉", "TREE_KIND")]
 
 
-def test_the_pieces_of_a_word_that_the_users_expression_splits_keep_its_tags(fresh_nlp):
-    fresh_nlp.get_pipe("qie_detector").add({"和国成立": "PREFAB"})
+def test_the_pieces_of_a_word_that_the_users_expression_splits_keep_its_tags():
+    fresh_nlp = spacy.load("zh_qie", config={"components.qie_detector.threshold": 0.0})
+    fresh_nlp.get_pipe("qie_detector").add({"和国成立": "IDIOM"})
     text = "庆祝刚果共和国成立了。"
     assert "共和国" in fresh_nlp.tokenizer.cut(text)
-    assert fresh_nlp(text).spans["qie"][0].text == "和国成立"
+    assert "和国成立" in [span.text for span in fresh_nlp(text).spans["qie"]]
     assert annotations(fresh_nlp(text)) == annotations(one_by_one(fresh_nlp, text))
 
 

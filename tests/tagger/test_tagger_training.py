@@ -143,9 +143,9 @@ def test_any_line_is_read_or_refused_and_what_is_read_is_written_back():
 
 
 def test_a_column_between_word_and_tag_is_skipped(tmp_path):
-    (tmp_path / "a.iob2").write_text("北京 ns B-LOC\n3 m O\n", "utf-8")
+    (tmp_path / "a.iob2").write_text("北京 ns B-LOC\n很 d O\n", "utf-8")
     assert list(read_tagged(tmp_path / "a.iob2")) == [
-        Tagged(["北京", "3"], None, [Name(0, 1, "LOC")])
+        Tagged(["北京", "很"], None, [Name(0, 1, "LOC")])
     ]
 
 

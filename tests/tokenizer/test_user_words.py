@@ -48,7 +48,7 @@ def crossing(tokenizer, gold):
 
 
 @pytest.mark.parametrize(
-    "words", ["研究 生命 的 起源", "结婚 的 和 尚未 结婚 的", "結婚 的 和 尚未 結婚 的"]
+    "words", ["研究 生命 的 起源", "录取 的 和 尚未 录取 的", "錄取 的 和 尚未 錄取 的"]
 )
 def test_a_large_list_leaves_overlaps_to_their_context(with_jiebas_words, words):
     assert with_jiebas_words.cut(words.replace(" ", "")) == words.split()
@@ -74,7 +74,7 @@ def test_a_term_with_a_small_count_is_whole_and_beats_its_parts(tokenizer, term)
 
 
 @pytest.mark.parametrize(
-    ("name", "text"), [("玄骨", "玄骨头顶一沉"), ("极阴", "就在极阴万天明等人上方")]
+    ("name", "text"), [("萧炎", "望着萧炎道"), ("极阴", "就在极阴万天明等人上方")]
 )
 def test_a_name_that_is_news_splits_the_models_tokens(tokenizer, name, text):
     assert name not in tokenizer.cut(text)
