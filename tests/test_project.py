@@ -88,7 +88,7 @@ def test_a_fresh_clone_fetches_every_asset(sample, tmp_path):
         subprocess.run(spacy_project, cwd=clone, check=True)
     for asset in filter(lambda asset: "git" in asset, project["assets"]):
         assert (clone / asset["dest"] / "text.txt").read_text(encoding="utf-8") == asset["dest"]
-    assert (clone / "training/zh_qie/gold/dev.txt").read_text(encoding="utf-8") == "你好\n"
+    assert (clone / "training/zh_qie/gold/dev.txt").read_text(encoding="utf-8") == "[你好/_]_\n"
 
 
 def script_lines(**variables):

@@ -160,7 +160,8 @@ def test_the_pieces_of_a_word_that_the_users_expression_splits_keep_its_tags():
     fresh_nlp.get_pipe("qie_detector").add({"和国成立": "IDIOM"})
     text = "庆祝刚果共和国成立了。"
     assert "共和国" in fresh_nlp.tokenizer.cut(text)
-    assert "和国成立" in [span.text for span in fresh_nlp(text).spans["qie"]]
+    doc = fresh_nlp(text)
+    assert "和国成立" in [span.text for span in doc.spans["qie"]]
     assert annotations(fresh_nlp(text)) == annotations(one_by_one(fresh_nlp, text))
 
 
